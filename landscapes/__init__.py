@@ -1,0 +1,18 @@
+"""Loss surfaces: values and exact derivatives over arrays of points."""
+
+from landscapes.catalogue import SURFACES
+from landscapes.critical import CriticalPoint, critical_points
+from landscapes.landscape import Landscape, View
+from landscapes.program import Formula
+from landscapes.surface import Parameter, Surface
+
+__all__ = [
+    "SURFACES",
+    "CriticalPoint",
+    "Formula",
+    "Landscape",
+    "Parameter",
+    "Surface",
+    "View",
+    "critical_points",
+]

@@ -1,0 +1,73 @@
+"""A two-variable landscape made from a formula, with a scene worth seeing on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from landscapes.landscape import Array, Landscape, View
+from landscapes.program import Compiled, Formula
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number in a formula that gets a slider."""
+
+    name: str
+    meaning: str
+    value: float
+    limits: tuple[float, float]  # what may be typed
+    slider: tuple[float, float]  # what may be dragged
+    scale: str = "linear"
+
+
+@dataclass(frozen=True)
+class Surface(Landscape):
+    key: str
+    label: str
+    group: str
+    why: str
+    formula: Formula
+    view: View
+    start: tuple[float, float]
+    steps: int
+    rate: float  # a learning rate that suits gradient descent
+    stride: float  # a step length that suits the adaptive methods
+    parameters: tuple[Parameter, ...] = ()
+
+    def having(self, **values: float) -> "Surface":
+        """The same surface with other values of its parameters."""
+        names = [parameter.name for parameter in self.parameters]
+        for name in values.keys() - set(names):
+            raise ValueError(f"{self.key} has no parameter {name!r}; it has {names or 'none'}")
+        changed = (replace(p, value=values.get(p.name, p.value)) for p in self.parameters)
+        return replace(self, parameters=tuple(changed))
+
+    def value(self, points: ArrayLike) -> Array:
+        return np.asarray(self._call(self.formula.program.value, points)[0])
+
+    def gradient(self, points: ArrayLike) -> Array:
+        return self._call(self.formula.program.gradient, points)
+
+    def hessian(self, points: ArrayLike) -> Array:
+        entries = self._call(self.formula.program.hessian, points)
+        return entries.reshape(2, 2, *entries.shape[1:])
+
+    @cached_property
+    def _values(self) -> Sequence[Any]:
+        return [np.float64(parameter.value) for parameter in self.parameters]
+
+    def _call(self, function: Compiled, points: ArrayLike) -> Array:
+        at = np.asarray(points, dtype=float)
+        if at.shape[:1] != (2,):
+            raise ValueError(f"points need x and y on their first axis, not shape {at.shape}")
+        results = function(at[0], at[1], *self._values)
+        if at.ndim == 1:
+            return np.array(results, dtype=float)
+        stacked = np.empty((len(results), *at.shape[1:]))
+        for row, result in zip(stacked, results, strict=True):
+            row[...] = result  # a constant derivative arrives as a scalar
+        return stacked

@@ -1,0 +1,19 @@
+"""Gradient-based optimizers in NumPy: each rule written once, for one path or for a batch."""
+
+from optim.catalogue import OPTIMIZERS
+from optim.knobs import Knob
+from optim.loop import Batch, Trace, run, run_batch
+from optim.optimizer import Optimizer
+from optim.outcomes import TOLERANCE, Outcome
+
+__all__ = [
+    "OPTIMIZERS",
+    "TOLERANCE",
+    "Batch",
+    "Knob",
+    "Optimizer",
+    "Outcome",
+    "Trace",
+    "run",
+    "run_batch",
+]

@@ -1,0 +1,99 @@
+"""The one loop, for a single path or a batch of starts and knob values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from operator import itemgetter
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from optim.catalogue import OPTIMIZERS
+from optim.objective import Array, Objective, Values
+from optim.optimizer import Optimizer
+from optim.outcomes import PROBE, Outcome, judge
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One run. Row t holds θ_t and the loss at θ_t; rows end early only at the last finite point."""
+
+    path: Array
+    loss: Array
+    outcome: Outcome
+    settled: int | None  # the step from which it stays at a critical point
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Many runs, with the batch on the last axes. Indexing gives one run's Trace."""
+
+    path: Array
+    loss: Array
+    rows: NDArray[np.intp]
+    outcome: NDArray[np.str_]
+    settled: NDArray[np.intp]  # -1 where a run did not settle
+
+    def __getitem__(self, index: int | tuple[int, ...]) -> Trace:
+        at = index if isinstance(index, tuple) else (index,)
+        rows, settled = self.rows[at], int(self.settled[at])
+        return Trace(
+            self.path[:rows, :, *at],
+            self.loss[:rows, *at],
+            Outcome(self.outcome[at]),
+            settled if settled >= 0 else None,
+        )
+
+
+def iterate(
+    optimizer: Optimizer, objective: Objective, theta: Array, knobs: Values
+) -> Iterator[Values]:
+    """Every quantity that the rule computed, for step 1, 2, and so on without end."""
+    values: Values = dict.fromkeys(optimizer.inputs, np.zeros_like(theta))
+    values |= knobs | {"theta": theta, "grad": objective.gradient}
+    inputs = itemgetter(*optimizer.inputs)
+    for t in count(1):
+        # As an array, t takes β**t through NumPy, which rounds alike alone and in a batch.
+        values["t"] = np.array(float(t))
+        values = optimizer.rule(*inputs(values))
+        yield values
+
+
+def run_batch(
+    optimizer: Optimizer | str, objective: Objective, start: ArrayLike, steps: int,
+    **knobs: ArrayLike,
+) -> Batch:  # fmt: skip
+    """Run from `start`, of shape (coordinates, ...), whose batch broadcasts with the knobs."""
+    if isinstance(optimizer, str):
+        if optimizer not in OPTIMIZERS:
+            raise ValueError(f"unknown optimizer {optimizer!r}; try {', '.join(OPTIMIZERS)}")
+        optimizer = OPTIMIZERS[optimizer]
+    if steps < 0:
+        raise ValueError("steps must not be negative")
+    settings = optimizer.settings(knobs)
+    origin = np.asarray(start, dtype=float)
+    shape = np.broadcast_shapes(origin.shape[1:], *map(np.shape, settings.values()))
+    path = np.empty((steps + 1 + PROBE, len(origin), *shape))
+    for axis, coordinate in enumerate(origin):
+        path[0, axis] = coordinate
+
+    with np.errstate(all="ignore"):
+        updates = iterate(optimizer, objective, path[0], settings)
+        for t, values in zip(range(1, len(path)), updates, strict=False):
+            path[t] = values["theta"]
+            if t % 64 == 0 and not np.isfinite(path[t]).any():
+                path[t:] = np.nan
+                break
+        flat = path.reshape(len(path), len(origin), -1)
+        loss = objective.value(flat.swapaxes(0, 1))
+        rows, outcome, settled = (a.reshape(shape) for a in judge(objective, flat, loss))
+    return Batch(path[:-PROBE], loss[:-PROBE].reshape(steps + 1, *shape), rows, outcome, settled)
+
+
+def run(
+    optimizer: Optimizer | str, objective: Objective, start: ArrayLike, steps: int, **knobs: float
+) -> Trace:
+    """Run one optimizer from one start."""
+    if np.ndim(start) != 1 or any(map(np.ndim, knobs.values())):
+        raise ValueError("run takes one start and one value a knob; run_batch takes arrays")
+    return run_batch(optimizer, objective, start, steps, **knobs)[()]

@@ -1,0 +1,27 @@
+"""What the loop needs from a loss."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Function = Callable[[Array], Array]
+Values = dict[str, Any]
+
+
+class Objective(Protocol):
+    """Points have their coordinates on the first axis and any batch shape after it."""
+
+    def value(self, points: Array) -> Array: ...
+
+    def gradient(self, points: Array) -> Array: ...
+
+    def hessian(self, points: Array) -> Array: ...
+
+    def outside(self, points: Array) -> NDArray[np.bool_]:
+        """Where the loss or its gradient does not exist, as opposed to overflowing."""
+
+    def classify(self, points: Array, radius: float) -> tuple[NDArray[np.str_], Array]:
+        """The kind ("" for none) and place of a critical point within `radius` of each point."""

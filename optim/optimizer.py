@@ -1,0 +1,61 @@
+"""An optimizer: a rule, its knobs and its source."""
+
+import ast
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from optim.knobs import Knob
+from optim.objective import Values
+
+
+@dataclass(frozen=True, eq=False)
+class Optimizer:
+    key: str
+    label: str
+    rule: Callable[..., Values]
+    knobs: tuple[Knob, ...]
+    citation: str
+    # A good α is a multiple of gradient descent's ("rate"), of a step length ("stride"), or of 1.
+    pace: tuple[Literal["rate", "stride", "unit"], float]
+    note: str = ""
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(inspect.signature(self.rule).parameters)
+
+    @cached_property
+    def equations(self) -> tuple[tuple[str, ast.expr], ...]:
+        """The rule's own assignments, so that what is shown cannot differ from what is run."""
+        (function,) = ast.parse(inspect.getsource(self.rule)).body
+        assert isinstance(function, ast.FunctionDef)
+        return tuple(
+            (ast.unparse(line.targets[0]), line.value)
+            for line in function.body
+            if isinstance(line, ast.Assign)
+        )
+
+    def suggest(self, rate: float, stride: float) -> dict[str, float]:
+        """Knob values for a surface that suits this descent rate and this step length."""
+        unit, factor = self.pace
+        alpha = factor * {"rate": rate, "stride": stride, "unit": 1.0}[unit]
+        return {knob.name: knob.default for knob in self.knobs} | {"alpha": float(f"{alpha:.2g}")}
+
+    def settings(self, given: Mapping[str, ArrayLike]) -> Values:
+        """Every knob's value: the one given, after checking it, or else the default."""
+        names = [knob.name for knob in self.knobs]
+        for name in given.keys() - set(names):
+            raise ValueError(f"{self.key} has no knob {name!r}; it has {', '.join(names)}")
+        values: Values = {}
+        for knob in self.knobs:
+            value = np.asarray(given.get(knob.name, knob.default), dtype=float)
+            low, high = knob.limits
+            if not np.all((low <= value) & (value <= high)):
+                raise ValueError(f"{knob.name} must be from {low:g} to {high:g}")
+            values[knob.name] = value if value.ndim else float(value)
+        return values
