@@ -21,13 +21,13 @@ _CATALOGUE = (
         "rosenbrock", "Rosenbrock", "Valleys",
         "A curved valley: easy to find, and slow to follow to its end.",
         _formula("(1 - x)**2 + 100*(y - x**2)**2"),
-        view=(-2, 2, -1, 3), start=(-1.2, 2.4), steps=500, rate=0.001, stride=0.3,
+        view=(-2, 2, -1, 3), start=(-1.5, -0.5), steps=500, rate=0.001, stride=0.3,
     ),
     Surface(
         "beale", "Beale", "Valleys",
         "A flat basin between steep walls, and a valley that leads the wrong way.",
         _formula("(1.5 - x + x*y)**2 + (2.25 - x + x*y**2)**2 + (2.625 - x + x*y**3)**2"),
-        view=(-4.5, 4.5, -4.5, 4.5), start=(1, 1.5), steps=500, rate=0.01, stride=0.1,
+        view=(-1.5, 4.5, -2.5, 2.5), start=(1, 1.5), steps=500, rate=0.01, stride=0.1,
     ),
     Surface(
         "bowl", "Bowl", "Valleys",
@@ -44,7 +44,7 @@ _CATALOGUE = (
             "v = y*cos(radians(phi)) - x*sin(radians(phi))",
             parameters=("kappa", "phi"),
         ),
-        view=(-5, 2, -2, 2), start=(-4.5, 1), steps=200, rate=0.075, stride=0.2,
+        view=(-5, 2, -2, 2), start=(-4.5, 1), steps=200, rate=0.075, stride=0.2, inertia=0.6,
         parameters=(
             Parameter("kappa", "condition number", 25, (1, 1e6), (1, 1000), "log"),
             Parameter("phi", "rotation in degrees", 0, (-360, 360), (-90, 90)),

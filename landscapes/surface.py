@@ -36,6 +36,7 @@ class Surface(Landscape):
     steps: int
     rate: float  # a learning rate that suits gradient descent
     stride: float  # a step length that suits the adaptive methods
+    inertia: float = 0.9  # a momentum decay that suits the heavy-ball methods
     parameters: tuple[Parameter, ...] = ()
 
     def having(self, **values: float) -> "Surface":

@@ -40,11 +40,12 @@ class Optimizer:
             if isinstance(line, ast.Assign)
         )
 
-    def suggest(self, rate: float, stride: float) -> dict[str, float]:
-        """Knob values for a surface that suits this descent rate and this step length."""
+    def suggest(self, rate: float, stride: float, inertia: float = 0.9) -> dict[str, float]:
+        """Knob values for a surface that suits this descent rate, step length and momentum."""
         unit, factor = self.pace
         alpha = factor * {"rate": rate, "stride": stride, "unit": 1.0}[unit]
-        return {knob.name: knob.default for knob in self.knobs} | {"alpha": float(f"{alpha:.2g}")}
+        suited = {"alpha": float(f"{alpha:.2g}")} | ({"beta": inertia} if unit == "rate" else {})
+        return {knob.name: suited.get(knob.name, knob.default) for knob in self.knobs}
 
     def settings(self, given: Mapping[str, ArrayLike]) -> Values:
         """Every knob's value: the one given, after checking it, or else the default."""

@@ -1,0 +1,135 @@
+"""What the benchmarks share: the scene, the two apps, and a clock inside the page."""
+
+import contextlib
+import statistics
+import tempfile
+import time
+
+from tests import harness
+
+SIX = ("gd", "momentum", "nag", "adagrad", "rmsprop", "adam")
+# With α shared, one slider changes all six paths, as it does in the baseline.
+SCENE = "?surface=rosenbrock&start=-1.5,2&steps=500&share=1" + "".join(
+    f"&opt={key}:alpha=0.0005" for key in SIX
+)
+
+# From an input event until the frame that shows the changed element has been painted.
+_CLOCK = """([event, selector]) => {
+  const look = () => [...document.querySelectorAll(selector)]
+    .map((element) => element.getAttribute("d") ?? element.getAttribute("href")).join();
+  const before = look();
+  window.timed = new Promise((resolve) => {
+    addEventListener(event, ({ timeStamp }) => {
+      const observer = new MutationObserver(() => {
+        if (look() === before || !look()) return;
+        observer.disconnect();
+        requestAnimationFrame(() => {
+          const { port1, port2 } = new MessageChannel();
+          port1.onmessage = () => resolve(performance.now() - timeStamp);
+          port2.postMessage(0);
+        });
+      });
+      observer.observe(document.body, { subtree: true, childList: true, attributes: true });
+    }, { once: true, capture: true });
+    setTimeout(() => resolve(NaN), 30000);
+  });
+}"""
+PATHS = "[data-testid=stage] .js-line"
+
+
+@contextlib.contextmanager
+def baseline_app():
+    # From another folder, so that Streamlit finds none of this project's settings.
+    with tempfile.TemporaryDirectory() as empty:
+        script = harness.ROOT / "benchmarks" / "baseline.py"
+        with harness.app(script, "--browser.gatherUsageStats=false", cwd=empty) as url:
+            yield url
+
+
+def opened(browser, url, ready=PATHS):
+    page = browser.new_page(**harness.PROJECTOR, reduced_motion="reduce")
+    page.goto(url)
+    page.wait_for_selector(ready, state="attached", timeout=60_000)
+    page.wait_for_timeout(1500)
+    return page
+
+
+def timed(page, act, event, selector=PATHS, rest=300):
+    page.evaluate(_CLOCK, [event, selector])
+    act()
+    milliseconds = page.evaluate("window.timed")
+    page.wait_for_timeout(rest)
+    return milliseconds
+
+
+def baseline_change(browser, url, count=15):
+    """Median ms from letting go of the slider, which is when Streamlit's reports its value."""
+    page = opened(browser, url, ".js-line")
+    times = []
+    for _ in range(count):
+        box = page.locator("[data-testid=stSliderThumbValue]").bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] + 6
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x - 25, y, steps=2)
+        page.wait_for_timeout(100)
+        times.append(timed(page, page.mouse.up, "pointerup", ".js-line"))
+    page.close()
+    return statistics.median(times)
+
+
+def slider_changes(page, knob="alpha", count=15, selector=PATHS, rest=300):
+    """Ms from each move of a held slider to the redrawn paths. No value comes up twice."""
+    slider = page.locator(f"[data-knob={knob}]").first
+    box = slider.bounding_box()
+    fraction = slider.evaluate("(s) => s.value / s.max")
+    x, y = box["x"] + 8 + fraction * (box["width"] - 16), box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.wait_for_timeout(600)
+    times = [
+        timed(page, lambda n=n: page.mouse.move(x - 2.5 * n, y), "pointermove", selector, rest)
+        for n in range(1, count + 1)
+    ]
+    page.mouse.up()
+    return times
+
+
+def frame_rate(page, seconds=3):
+    """Frames a second during playback, and how many messages went to or from the server."""
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    traffic = []
+    for event in ("webSocketFrameSent", "webSocketFrameReceived", "requestWillBeSent"):
+        session.on(f"Network.{event}", traffic.append)
+    page.get_by_test_id("play").click()
+    rate = page.evaluate(
+        """(seconds) => new Promise((resolve) => {
+          let frames = 0, began;
+          const tick = (now) => {
+            began ??= now;
+            if (now - began < 1000 * seconds) { frames++; requestAnimationFrame(tick); }
+            else resolve((1000 * frames) / (now - began));
+          };
+          requestAnimationFrame(tick);
+        })""",
+        seconds,
+    )
+    return rate, len(traffic)
+
+
+def best(work, repeats=5):
+    """The quickest of several runs, in ms."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - began))
+    return min(times)
+
+
+def table(*rows):
+    print("| " + " | ".join(rows[0]) + " |\n|" + "---|" * len(rows[0]))
+    for row in rows[1:]:
+        print("| " + " | ".join(map(str, row)) + " |")
+    print()

@@ -1,0 +1,1 @@
+"""Descent Lab: watch gradient-based optimizers move over a loss surface."""

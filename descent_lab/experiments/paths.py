@@ -1,0 +1,15 @@
+"""The runs of a scene."""
+
+from functools import lru_cache
+
+import optim
+from descent_lab.scene.model import Run, Scene, Setup
+
+
+@lru_cache(maxsize=128)
+def trace(setup: Setup, run: Run) -> optim.Trace:
+    return optim.run(run.optimizer, setup.landscape, setup.start, setup.steps, **dict(run.knobs))
+
+
+def traces(scene: Scene) -> list[optim.Trace]:
+    return [trace(scene.setup, run) for run in scene.runs]

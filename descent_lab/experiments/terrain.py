@@ -1,0 +1,67 @@
+"""A surface sampled for one view, with a scale of heights that shows its shape."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from landscapes import Landscape, View
+from landscapes.landscape import Array
+
+_CELLS = 150  # across the view's longer side
+_MARGIN = 26  # ever wider cells beyond it, for screens of any shape and the start of a pan
+
+
+@dataclass(frozen=True)
+class Heights:
+    """Maps the losses in view onto 0 to 1: evenly, or by a logarithm that opens up valleys."""
+
+    low: float
+    high: float
+    knee: float  # the rise above `low` at which the scale turns from even to logarithmic
+
+    def __call__(self, loss: Array) -> Array:
+        rise = (loss - self.low) / self.knee
+        return np.asarray(np.sign(rise) * np.log1p(np.abs(rise)) / self._span)
+
+    def loss(self, height: Array) -> Array:
+        return np.asarray(self.low + self.knee * np.expm1(height * self._span))
+
+    @property
+    def _span(self) -> float:
+        return float(np.log1p((self.high - self.low) / self.knee))
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    x: Array
+    y: Array
+    loss: Array  # loss[j, i] is the value at (x[i], y[j])
+    heights: Heights
+
+
+@np.errstate(all="ignore")
+def sample(landscape: Landscape, view: View) -> Terrain:
+    left, right, bottom, top = view
+    side = max(right - left, top - bottom)
+    x, y = _axis((left + right) / 2, side), _axis((bottom + top) / 2, side)
+    loss = landscape.value(np.meshgrid(x, y))
+    return Terrain(x, y, loss, fit_heights(loss[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]))
+
+
+def _axis(centre: float, side: float) -> Array:
+    beyond = 0.5 + np.cumsum(1.14 ** np.arange(1, _MARGIN + 1)) / _CELLS
+    inside = np.linspace(-0.5, 0.5, _CELLS + 1)
+    return centre + side * np.concatenate([-beyond[::-1], inside, beyond])
+
+
+def fit_heights(loss: Array) -> Heights:
+    known = loss[np.abs(loss) < 1e300]
+    if not known.size:
+        return Heights(0, 1, 1)
+    least, low, floor, middle, high = np.quantile(known, [0, 0.005, 0.01, 0.5, 0.99])
+    # The very lowest value sets the scale, unless it lies down a pole.
+    low = least if low - least <= 3 * (high - low) or high == low else low
+    high = high if high > low else max(known.max(), low + max(1, abs(low)))
+    skew = (middle - low) / (high - low)
+    knee = max(floor - low, (high - low) * skew**3, (high - low) * 1e-9)
+    return Heights(float(low), float(high), float(knee if skew < 0.45 else 100 * (high - low)))

@@ -1,0 +1,1 @@
+"""Results to Plotly figures, as plain dictionaries, and to typeset maths."""

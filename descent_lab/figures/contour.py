@@ -1,0 +1,104 @@
+"""The ground under the paths: contours, critical points and axes."""
+
+import numpy as np
+
+from descent_lab.experiments.terrain import Heights, sample
+from descent_lab.figures import style
+from descent_lab.figures.arrays import Json, pack
+from descent_lab.language import _
+from landscapes import CriticalPoint, Surface, View, critical_points
+
+_LEVELS = 16
+_BELOW, _ABOVE = 0.5, 0.5  # how far heights may run past the scale before they are cut off
+_UNIT = 65535 / (_BELOW + 1 + _ABOVE)  # heights travel as 16-bit numbers
+
+
+def ground(surface: Surface, view: View) -> Json:
+    terrain = sample(surface, view)
+    with np.errstate(all="ignore"):
+        height = np.clip(np.nan_to_num(terrain.heights(terrain.loss)), -_BELOW, 1 + _ABOVE)
+    step = _UNIT / _LEVELS
+    contour = {
+        "type": "contour",
+        "x": pack(terrain.x, "f8"),
+        "y": pack(terrain.y, "f8"),
+        "z": pack(np.rint((height + _BELOW) * _UNIT), "u2"),
+        "autocontour": False,
+        "contours": {
+            "start": _BELOW * _UNIT + step / 2,
+            "end": (_BELOW + 1) * _UNIT + step,
+            "size": step,
+        },
+        "colorscale": [[0, "var(--low)"], [0.55, "var(--middle)"], [1, "var(--high)"]],
+        "line": {"color": "var(--contour)", "width": 0.7, "smoothing": 1},
+        "colorbar": _colour_bar(terrain.heights),
+        "hoverinfo": "skip",
+    }
+    x, y = surface.formula.variables
+    return {
+        "data": [contour, *_marks(critical_points(surface, view))],
+        "layout": style.layout(
+            xaxis=style.axis(f"<i>{x}</i>"),
+            yaxis=style.axis(f"<i>{y}</i>", scaleanchor="x", scaleratio=1),
+            dragmode="pan",
+        ),
+    }
+
+
+def _colour_bar(heights: Heights) -> Json:
+    """Plotly spaces levels evenly, so the bar is labelled with the losses behind the heights."""
+    exact = heights.loss(np.linspace(0.04, 0.98, 6))
+    gaps = np.gradient(exact)
+    digits = -np.floor(np.log10(np.maximum(gaps / 3, 1e-300)))
+    losses = np.array([round(v, int(d)) for v, d in zip(exact.tolist(), digits, strict=True)])
+    return {
+        "tickvals": ((heights(losses) + _BELOW) * _UNIT).tolist(),
+        "ticktext": [f"{loss + 0.0:.6g}".replace("-", "−") for loss in losses],
+        "title": {"text": _("loss"), "font": {"size": 12}},
+        "tickfont": {"size": 11},
+        "thickness": 8,
+        "outlinewidth": 0,
+        "len": 0.6,
+        "xpad": 6,
+        "x": 1,
+        "y": 0,
+        "yanchor": "bottom",
+        "ypad": 0,
+    }
+
+
+def _marks(points: list[CriticalPoint]) -> list[Json]:
+    looks = {
+        "minimum": (_("Minimum"), "star", 21),
+        "saddle": (_("Saddle"), "x-thin", 8),
+        "maximum": (_("Maximum"), "circle-open-dot", 9),
+    }
+    crowded = len(points) > 30
+    traces = []
+    for kind, (name, symbol, size) in looks.items():
+        found = [point for point in points if point.kind == kind]
+        if found and (kind == "minimum" or not crowded):
+            star = kind == "minimum"
+            traces.append({
+                "type": "scatter",
+                "mode": "markers",
+                "name": name,
+                "x": [point.x for point in found],
+                "y": [point.y for point in found],
+                "text": [
+                    _("({x}, {y})<br>loss {loss}", x=_tidy(p.x), y=_tidy(p.y), loss=_tidy(p.loss))
+                    for p in found
+                ],
+                "marker": {
+                    "symbol": symbol,
+                    "size": size * (0.6 if crowded else 1),
+                    "color": style.INK if star else style.MUTED,
+                    "line": {"color": style.PAPER if star else style.MUTED, "width": 1.2},
+                },
+                "hovertemplate": f"<b>{name}</b><br>%{{text}}<extra></extra>",
+            })  # fmt: skip
+    return traces
+
+
+def _tidy(value: float) -> str:
+    return f"{round(value, 8) + 0.0:.5g}"

@@ -1,0 +1,140 @@
+"""Expression trees as MathML, which browsers typeset themselves."""
+
+import ast
+import html
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from landscapes import Formula
+from optim import Optimizer
+
+_GREEK = dict(zip(
+    "alpha beta gamma delta eps epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi "
+    "chi psi omega decay".split(),
+    "αβγδεεζηθκλμνξπρστφχψωλ",
+    strict=True,
+))  # fmt: skip
+_SUM, _PRODUCT, _ATOM = range(3)
+_FUNCTION_NAMES = {"grad": '<mi mathvariant="normal">∇</mi><mi>L</mi>'}
+
+Namer = Callable[[str], str]
+
+
+def letter(name: str) -> str:
+    """A name as one would write it in a sentence: alpha is α, and x_1 is x₁."""
+    base, _bar, index = name.partition("_")
+    return _GREEK.get(base, base) + index.translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def symbol(name: str) -> str:
+    base, _bar, suffix = name.partition("_")
+    mark = f"<mi>{html.escape(_GREEK.get(base, base))}</mi>"
+    if suffix == "hat":
+        return f'<mover accent="true">{mark}<mo stretchy="false">ˆ</mo></mover>'
+    if suffix:
+        tag = "mn" if suffix.isdigit() else "mi"
+        return f"<msub>{mark}<{tag}>{html.escape(suffix)}</{tag}></msub>"
+    return mark
+
+
+def _fenced(inner: str, left: str = "(", right: str = ")") -> str:
+    stretchy = str(any(tall in inner for tall in ("<mfrac", "<msqrt"))).lower()
+    edge = f'<mo stretchy="{stretchy}" lspace="0" rspace="0">{{}}</mo>'
+    return f"<mrow>{edge.format(left)}{inner}{edge.format(right)}</mrow>"
+
+
+def _number(value: float) -> str:
+    digits, _e, power = repr(float(value)).removesuffix(".0").partition("e")
+    if not power:
+        return f"<mn>{digits}</mn>"
+    ten = f"<msup><mn>10</mn><mn>{str(int(power)).replace('-', '−')}</mn></msup>"
+    return ten if digits == "1" else f"<mrow><mn>{digits}</mn><mo>×</mo>{ten}</mrow>"
+
+
+def _rank(node: ast.expr) -> int:
+    match node:
+        case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp():
+            return _SUM
+        case ast.BinOp() | ast.Call(func=ast.Name(id="exp" | "sqrt" | "radians")):
+            return _PRODUCT
+        case ast.Constant(value=int() | float() as value) if "e" in repr(float(value)):
+            return _PRODUCT
+    return _ATOM
+
+
+def expression(node: ast.expr, name: Namer = symbol) -> str:
+    """One MathML element."""
+
+    def at_least(rank: int, child: ast.expr) -> str:
+        inner = expression(child, name)
+        return inner if _rank(child) >= rank else _fenced(inner)
+
+    match node:
+        case ast.Constant(value=int() | float() as value):
+            return _number(value)
+        case ast.Name(id=text):
+            return name(text)
+        case ast.UnaryOp(operand=operand):
+            return f'<mrow><mo form="prefix">−</mo>{at_least(_PRODUCT, operand)}</mrow>'
+        case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as op, right=right):
+            sign = "+" if isinstance(op, ast.Add) else "−"
+            return f"<mrow>{at_least(_SUM, left)}<mo>{sign}</mo>{at_least(_PRODUCT, right)}</mrow>"
+        case ast.BinOp(left=left, op=ast.Div(), right=right):
+            return f"<mfrac>{at_least(_SUM, left)}{at_least(_SUM, right)}</mfrac>"
+        case ast.BinOp(left=left, op=ast.Pow(), right=right):
+            return f"<msup>{at_least(_ATOM, left)}{at_least(_SUM, right)}</msup>"
+        case ast.BinOp(left=left, right=right):
+            first = at_least(_SUM if isinstance(left, ast.UnaryOp) else _PRODUCT, left)
+            second = at_least(_PRODUCT, right)
+            # Side by side, two numbers would read as one, and 2 before ½ as a mixed number.
+            if re.match(r"(<(mrow|msup|mfrac)>)*<mn", second):
+                return f"<mrow>{first}<mo>⋅</mo>{second}</mrow>"
+            gap = "0.17em" if re.match(r"(<\w+>)*<mi>\w\w", second) else "0.05em"
+            return f'<mrow>{first}<mo lspace="0" rspace="{gap}">\u2062</mo>{second}</mrow>'
+        case ast.Call(func=ast.Name(id=function), args=args):
+            return _call(function, [expression(arg, name) for arg in args], args[0])
+    raise ValueError(f"cannot typeset {ast.unparse(node)}")
+
+
+def _call(function: str, args: list[str], first: ast.expr) -> str:
+    match function:
+        case "sqrt":
+            return f"<msqrt>{args[0]}</msqrt>"
+        case "abs":
+            return _fenced(args[0], "|", "|")
+        case "radians":
+            angle = args[0] if _rank(first) == _ATOM else _fenced(args[0])
+            return f'<mrow>{angle}<mo lspace="0" rspace="0">°</mo></mrow>'
+    head = _FUNCTION_NAMES.get(function, f"<mi>{function}</mi>")
+    return f"<mrow>{head}<mo>\u2061</mo>{_fenced('<mo>,</mo>'.join(args))}</mrow>"
+
+
+def equation(left: str, sign: str, node: ast.expr, name: Namer = symbol) -> str:
+    """One <math> for each term of a sum, because a browser wraps between them and not within."""
+    terms = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        term = expression(node.right, name)
+        operator = f'<mo form="infix">{"+" if isinstance(node.op, ast.Add) else "−"}</mo>'
+        terms.append(operator + (term if _rank(node.right) > _SUM else _fenced(term)))
+        node = node.left
+    terms.append(f"{left}<mo>{sign}</mo>{expression(node, name)}")
+    return "<wbr>".join(f'<math displaystyle="true">{term}</math>' for term in reversed(terms))
+
+
+@lru_cache(maxsize=64)
+def rule_lines(optimizer: Optimizer) -> list[str]:
+    """An arrow replaces a value that the rule was given; an equals sign names a new one."""
+    return [
+        equation(symbol(target), "←" if target in optimizer.inputs else "=", tree)
+        for target, tree in optimizer.equations
+    ]
+
+
+@lru_cache(maxsize=256)
+def formula_lines(formula: Formula) -> list[str]:
+    head = "<mi>L</mi>" + _fenced("<mo>,</mo>".join(map(symbol, formula.variables)))
+    return [
+        equation(head, "=", formula.tree),
+        *(equation(symbol(name), "=", tree) for name, tree in formula.definitions),
+    ]

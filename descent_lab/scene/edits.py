@@ -1,0 +1,47 @@
+"""A control's name and text, applied to a Scene."""
+
+from dataclasses import replace
+
+from descent_lab.language import _
+from descent_lab.scene.fields import FIELDS, read_knob, read_optimizer, read_parameter
+from descent_lab.scene.model import MOST_RUNS, Run, Scene
+from descent_lab.scene.reading import InputError, number, quote, refuse, show, whole
+
+
+def edit(scene: Scene, name: str, text: str) -> Scene:
+    """Any link field by its name, or one part of a field, such as `knob.2.alpha` or `start.0`."""
+    match name.split("."):
+        case [field] if field in FIELDS:
+            return FIELDS[field].read(scene, [text], refuse)
+        case ["start" | "view" as field, place]:
+            values = list(getattr(scene, field))
+            values[whole(place, field, (0, len(values) - 1))] = number(text, field)
+            return edit(scene, field, ";".join(map(show, values)))
+        case ["param", parameter]:
+            return read_parameter(scene, parameter, text)
+        case ["knob", place, knob]:
+            index = _index(scene, place)
+            return scene.with_run(index, read_knob(scene.runs[index], knob, text))
+        case ["run", place]:
+            return scene.with_run(_index(scene, place), _new_run(scene, text))
+        case ["add"]:
+            if len(scene.runs) == MOST_RUNS:
+                raise InputError(_("opt: a scene holds at most {most} runs.", most=MOST_RUNS))
+            return scene.with_run(len(scene.runs), _new_run(scene, text))
+        case ["remove"]:
+            index = _index(scene, text)
+            runs = scene.runs[:index] + scene.runs[index + 1 :]
+            return scene.with_runs(runs or scene.runs, scene.selected - (index < scene.selected))
+        case ["reset"]:
+            runs = tuple(Run.suited(run.key, scene.landscape) for run in scene.runs)
+            return replace(scene, runs=runs, share=False).on(scene.landscape)
+    raise InputError(_("There is no control named {name}.", name=quote(name)))
+
+
+def _index(scene: Scene, text: str) -> int:
+    return whole(text, "opt", (0, len(scene.runs) - 1))
+
+
+def _new_run(scene: Scene, text: str) -> Run:
+    run = Run.suited(read_optimizer(text), scene.landscape)
+    return run.having(alpha=scene.runs[0]["alpha"]) if scene.share else run

@@ -1,0 +1,165 @@
+"""The one table of fields that links, command-line options and the page's controls share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from descent_lab.language import _
+from descent_lab.scene import reading
+from descent_lab.scene.model import MODES, MOST_RUNS, MOST_STEPS, THEMES, Run, Scene
+from descent_lab.scene.reading import InputError, Report, choice, show
+from landscapes import SURFACES
+from optim import OPTIMIZERS
+
+_KNOB_ALIASES = {
+    "lr": "alpha", "α": "alpha", "learning rate": "alpha",
+    "β": "beta", "beta1": "beta", "β1": "beta", "momentum": "beta",
+    "γ": "gamma", "beta2": "gamma", "β2": "gamma", "rho": "gamma",
+    "ε": "eps", "epsilon": "eps", "weight decay": "decay",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Field:
+    """`read` takes every text given for the field, and reports the parts it has to leave out."""
+
+    name: str
+    form: str
+    help: str
+    read: Callable[[Scene, Sequence[str], Report], Scene]
+    write: Callable[[Scene], list[str]]
+
+
+def _single(
+    name: str, form: str, help: str, read: Callable[[Scene, str], Scene],
+    write: Callable[[Scene], str | None],
+) -> Field:  # fmt: skip
+    """A field that holds one text. `write` gives None for one that is switched off."""
+
+    def read_one(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
+        if len(set(texts)) > 1:
+            report(InputError(_("{name} is given more than once.", name=name)))
+        return read(scene, texts[-1])
+
+    return Field(name, form, help, read_one, lambda s: [] if (t := write(s)) is None else [t])
+
+
+def _one_of(name: str, keys: Sequence[str], help: str) -> Field:
+    """A choice kept under the same name in the Scene. The first key is what absence means."""
+
+    def read(scene: Scene, text: str) -> Scene:
+        changes: dict[str, Any] = {name: choice(text, name, keys)}
+        return replace(scene, **changes)
+
+    def write(scene: Scene) -> str | None:
+        return None if (key := getattr(scene, name)) == keys[0] else str(key)
+
+    return _single(name, "|".join(keys), help, read, write)
+
+
+def read_optimizer(text: str) -> str:
+    labels = {optimizer.label: key for key, optimizer in OPTIMIZERS.items()}
+    return choice(text, "opt", OPTIMIZERS, labels | {"sgd": "gd"})
+
+
+def read_knob(run: Run, name: str, text: str) -> Run:
+    knobs = {knob.name: knob for knob in run.optimizer.knobs}
+    knob = knobs[choice(name, f"opt {run.key}", knobs, _KNOB_ALIASES)]
+    return run.having(**{knob.name: reading.number(text, f"{run.key} {knob.name}", knob.limits)})
+
+
+def _read_runs(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
+    if len(texts) > MOST_RUNS:
+        report(InputError(_("opt: a scene holds at most {most} runs.", most=MOST_RUNS)))
+    runs = []
+    for text in texts[:MOST_RUNS]:
+        key, _colon, knobs = text.partition(":")
+        try:
+            run = Run.suited(read_optimizer(key), scene.landscape)
+        except InputError as error:
+            report(error)
+            continue
+        for name, value in reading.assignments(knobs):
+            try:
+                run = read_knob(run, name, value)
+            except InputError as error:
+                report(error)
+        runs.append(run)
+    return scene.with_runs(tuple(runs), 0) if runs else scene
+
+
+def read_parameter(scene: Scene, name: str, text: str) -> Scene:
+    parameters = {parameter.name: parameter for parameter in scene.landscape.parameters}
+    parameter = parameters[choice(name, "param", parameters)]
+    value = reading.number(text, f"param {parameter.name}", parameter.limits)
+    return replace(scene, landscape=scene.landscape.having(**{parameter.name: value}))
+
+
+def _read_parameters(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
+    for name, value in reading.assignments(";".join(texts)):
+        try:
+            scene = read_parameter(scene, name, value)
+        except InputError as error:
+            report(error)
+    return scene
+
+
+def _write_parameters(scene: Scene) -> list[str]:
+    text = reading.write_assignments((p.name, p.value) for p in scene.landscape.parameters)
+    return [text] if text else []
+
+
+def _read_surface(scene: Scene, text: str) -> Scene:
+    labels = {surface.label: key for key, surface in SURFACES.items()}
+    return scene.on(SURFACES[choice(text, "surface", SURFACES, labels)])
+
+
+def _read_start(scene: Scene, text: str) -> Scene:
+    x, y = reading.numbers(text, "start", "1,1.5")
+    return replace(scene, start=(x, y))
+
+
+def _read_view(scene: Scene, text: str) -> Scene:
+    if text == "home":
+        return replace(scene, view=scene.landscape.view)
+    left, right, bottom, top = reading.numbers(text, "view", "-2,2,-1,3")
+    if right <= left or top <= bottom:
+        raise InputError(_("view: each lower bound must be below its upper bound."))
+    # Paths reach the browser as 32-bit numbers, which a closer view would show as a staircase.
+    reach = max(map(abs, (left, right, bottom, top)))
+    if max(right - left, top - bottom) < max(1e-4 * reach, 1e-12):
+        raise InputError(_("view: that is as close as the view can go."))
+    return replace(scene, view=(left, right, bottom, top))
+
+
+def _read_share(scene: Scene, text: str) -> Scene:
+    shared = replace(scene, share=reading.switch(text, "share"))
+    return shared.with_runs(scene.runs, scene.selected)
+
+
+def _commas(values: Sequence[float]) -> str:
+    return ",".join(map(show, values))
+
+
+# In the order in which they are read: a later field may depend on an earlier one.
+_FIELDS = (
+    _single("surface", "KEY", "a built-in surface", _read_surface, lambda s: s.landscape.key),
+    Field("param", "NAME=VALUE,...", "the surface's own numbers", _read_parameters,
+          _write_parameters),
+    _single("start", "X,Y", "where every run starts", _read_start, lambda s: _commas(s.start)),
+    _single("steps", "N", f"number of updates, up to {MOST_STEPS}",
+            lambda s, t: replace(s, steps=reading.whole(t, "steps", (1, MOST_STEPS))),
+            lambda s: str(s.steps)),
+    Field("opt", "KEY[:KNOB=VALUE,...]", f"a run; give it up to {MOST_RUNS} times", _read_runs,
+          lambda s: list(map(str, s.runs))),
+    _single("select", "N", "the run whose rule is shown, counted from 1",
+            lambda s, t: replace(s, selected=reading.whole(t, "select", (1, len(s.runs))) - 1),
+            lambda s: str(s.selected + 1) if s.selected else None),
+    _single("share", "0|1", "give every run the selected run's alpha", _read_share,
+            lambda s: "1" if s.share else None),
+    _single("view", "X0,X1,Y0,Y1", "the region in view", _read_view, lambda s: _commas(s.view)),
+    _one_of("mode", MODES, "what the stage shows"),
+    _one_of("theme", THEMES, "colours; auto follows the browser"),
+)  # fmt: skip
+
+FIELDS = {field.name: field for field in _FIELDS}

@@ -1,0 +1,94 @@
+"""The Scene: everything that determines the picture."""
+
+from dataclasses import dataclass, replace
+
+from descent_lab.scene.reading import write_assignments
+from landscapes import SURFACES, Surface, View
+from optim import OPTIMIZERS, Optimizer
+
+MOST_RUNS = 8
+MOST_STEPS = 10_000
+MODES = ("contour", "side")
+THEMES = ("auto", "light", "dark")
+
+
+@dataclass(frozen=True)
+class Run:
+    key: str
+    knobs: tuple[tuple[str, float], ...]
+
+    @classmethod
+    def suited(cls, key: str, surface: Surface) -> "Run":
+        knobs = OPTIMIZERS[key].suggest(surface.rate, surface.stride, surface.inertia)
+        return cls(key, tuple(knobs.items()))
+
+    @property
+    def optimizer(self) -> Optimizer:
+        return OPTIMIZERS[self.key]
+
+    def __getitem__(self, knob: str) -> float:
+        return dict(self.knobs)[knob]
+
+    def having(self, **values: float) -> "Run":
+        return Run(self.key, tuple((dict(self.knobs) | values).items()))
+
+    def __str__(self) -> str:
+        return f"{self.key}:{write_assignments(self.knobs)}"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What all the runs of a scene share. With a Run, it determines a path."""
+
+    landscape: Surface
+    start: tuple[float, float]
+    steps: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    landscape: Surface
+    start: tuple[float, float]
+    steps: int
+    view: View
+    runs: tuple[Run, ...]
+    share: bool = False
+    selected: int = 0
+    mode: str = "contour"
+    theme: str = "auto"
+
+    @classmethod
+    def opening(cls) -> "Scene":
+        surface = SURFACES["rosenbrock"]
+        runs = tuple(Run.suited(key, surface) for key in ("gd", "momentum", "adam"))
+        return cls(surface, surface.start, surface.steps, surface.view, runs)
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.landscape, self.start, self.steps)
+
+    def on(self, surface: Surface) -> "Scene":
+        """The same runs on another surface. An α that was twice its default still is."""
+
+        def carried(run: Run) -> Run:
+            old, new = (Run.suited(run.key, s) for s in (self.landscape, surface))
+            changed = {name: value for name, value in run.knobs if value != old[name]}
+            if "alpha" in changed and old["alpha"] != new["alpha"]:
+                alpha = float(f"{run['alpha'] * new['alpha'] / old['alpha']:.2g}")
+                changed["alpha"] = min(alpha, run.optimizer.knobs[0].limits[1])
+            return new.having(**changed)
+
+        moved = replace(
+            self, landscape=surface, start=surface.start, steps=surface.steps, view=surface.view
+        )
+        return moved.with_runs(tuple(map(carried, self.runs)), self.selected)
+
+    def with_runs(self, runs: tuple[Run, ...], selected: int) -> "Scene":
+        """While α is shared, every run takes the selected run's."""
+        selected = min(selected, len(runs) - 1)
+        if self.share:
+            runs = tuple(run.having(alpha=runs[selected]["alpha"]) for run in runs)
+        return replace(self, runs=runs, selected=selected)
+
+    def with_run(self, index: int, run: Run) -> "Scene":
+        return self.with_runs((*self.runs[:index], run, *self.runs[index + 1 :]), index)

@@ -1,0 +1,84 @@
+"""The page's controls and text, as HTML. The browser only patches it in and reports input."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from descent_lab.figures import style, typeset, words
+from descent_lab.language import _
+from descent_lab.scene.model import MOST_RUNS, Scene
+from descent_lab.scene.reading import show
+from descent_lab.scene.stops import nearest, stops
+from landscapes import SURFACES, Parameter
+from optim import OPTIMIZERS, Knob
+
+_REGIONS = ("shell", "top", "setup", "runs", "more", "explain")
+
+
+@dataclass(frozen=True)
+class Slider:
+    edit: str
+    control: Knob | Parameter
+    value: float
+    stops: tuple[float, ...]
+
+    @property
+    def scale(self) -> str:
+        return f"{self.control.scale}:{self.stops[0]}:{self.stops[-1]}"
+
+    @property
+    def position(self) -> int:
+        return nearest(self.stops, self.value)
+
+
+def knob_sliders(scene: Scene, index: int) -> list[Slider]:
+    run = scene.runs[index]
+    return [
+        Slider(f"knob.{index}.{knob.name}", knob, run[knob.name], stops(scene, knob))
+        for knob in run.optimizer.knobs
+    ]
+
+
+def parameter_sliders(scene: Scene) -> list[Slider]:
+    return [
+        Slider(f"param.{p.name}", p, p.value, stops(scene, p)) for p in scene.landscape.parameters
+    ]
+
+
+def slider_stops(scene: Scene) -> dict[str, str]:
+    sliders = parameter_sliders(scene)
+    sliders += [slider for index in range(len(scene.runs)) for slider in knob_sliders(scene, index)]
+    return {slider.scale: _listed(slider.stops) for slider in sliders}
+
+
+@lru_cache(maxsize=256)
+def _listed(values: tuple[float, ...]) -> str:
+    return " ".join(map(show, values))
+
+
+_templates = Environment(
+    loader=PackageLoader("descent_lab.ui"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals.update(
+    _=_,
+    show=show,
+    typeset=typeset,
+    run_names=words.run_names,
+    knob_sliders=knob_sliders,
+    parameter_sliders=parameter_sliders,
+    shapes=style.SHAPES,
+    optimizers=OPTIMIZERS,
+    surface_groups=[(g, list(s)) for g, s in groupby(SURFACES.values(), lambda s: s.group)],
+    most_runs=MOST_RUNS,
+)
+
+
+def render(scene: Scene) -> dict[str, str]:
+    return {name: _templates.get_template(f"{name}.html").render(scene=scene) for name in _REGIONS}

@@ -1,0 +1,64 @@
+// Keeps the scene in the address bar: one history entry for each gesture, however long.
+
+const PAUSE = 700; // ms; the same control used again within this is the same gesture
+const THROTTLE = 350; // ms; Safari refuses a page that rewrites its address much more often
+
+export class Address {
+  #control = "";
+  #gesture = -1;
+  #editedAt = 0;
+  #writtenAt = 0;
+  #fresh = false;
+  #timer = 0;
+  #channel;
+  #controls;
+
+  /** @param {import("./channel.js").Channel} channel @param {import("./controls.js").Controls} controls */
+  constructor(channel, controls) {
+    this.#channel = channel;
+    this.#controls = controls;
+    channel.addEventListener("reply", () => this.#replied());
+    addEventListener("popstate", () => {
+      clearTimeout(this.#timer);
+      this.#control = "";
+      channel.open(location.search);
+    });
+  }
+
+  #replied() {
+    const { answered, link } = this.#channel;
+    const control = answered.edits.at(-1)?.[0];
+    if (!control) {
+      if (answered.opening || answered.commit) history.replaceState(null, "", this.#url(link));
+      return;
+    }
+    const now = performance.now();
+    const dragging = this.#gesture === this.#controls.gesture && this.#controls.dragged;
+    const continues = control === this.#control && (dragging || now - this.#editedAt < PAUSE);
+    [this.#control, this.#gesture, this.#editedAt] = [control, this.#controls.gesture, now];
+    this.#fresh ||= !continues;
+    clearTimeout(this.#timer);
+    if (window.parent !== window) this.#timer = setTimeout(() => this.#commit(), THROTTLE);
+    else if (now - this.#writtenAt > THROTTLE || !(continues && this.#controls.busy)) this.#write();
+    else this.#timer = setTimeout(() => this.#write(), THROTTLE / 3);
+  }
+
+  /** In a frame, only Streamlit can reach the address that the visitor sees. */
+  #commit() {
+    if (this.#controls.busy) this.#timer = setTimeout(() => this.#commit(), THROTTLE);
+    else this.#channel.ask({ commit: true });
+  }
+
+  #write() {
+    const url = this.#url(this.#channel.link);
+    if (url === location.search) return;
+    history[this.#fresh ? "pushState" : "replaceState"](null, "", url);
+    this.#fresh = false;
+    this.#writtenAt = performance.now();
+  }
+
+  /** @param {string} link */
+  #url(link) {
+    return link + (new URLSearchParams(location.search).has("embed") ? "&embed=true" : "");
+  }
+}

@@ -1,0 +1,91 @@
+// Edits out, parts in. One request is in flight at a time and later edits wait behind it, each
+// replacing an earlier one of the same control, so the last value always wins.
+
+/** Emits "reply" when `parts` is new, and "connection". */
+export class Channel extends EventTarget {
+  link = "";
+  connected = true;
+  /** @type {Json} */
+  parts = {};
+  /** @type {string[]} */
+  errors = [];
+  /** The request that the latest reply answered. @type {Json} */
+  answered = { opening: true, edits: [] };
+  /** @type {Json} */
+  #bodies = {};
+  /** @type {Edit[]} */
+  #queue = [];
+  /** Fields for the next request. @type {Json | null} */
+  #extra = null;
+  /** @type {Json | null} */
+  #flight = { number: 0, opening: true, edits: [] };
+  #count = 0;
+  #send;
+
+  /** @param {(request: Json) => void} send */
+  constructor(send) {
+    super();
+    this.#send = send;
+  }
+
+  /** Whether the parts reflect every edit made so far. */
+  get settled() {
+    return !this.#queue.length && !this.#flight?.edits.length;
+  }
+
+  /** @param {string} name @param {string} text @param {boolean} [replaces] */
+  edit(name, text, replaces = false) {
+    if (replaces && this.#queue.at(-1)?.[0] === name) this.#queue.pop();
+    this.#queue.push([name, text]);
+    this.#pump();
+  }
+
+  /** @param {string} link */
+  open(link) {
+    this.#queue = [];
+    this.ask({ link, opening: true });
+  }
+
+  /** @param {Json} fields */
+  ask(fields) {
+    this.#extra = { ...this.#extra, ...fields };
+    this.#pump();
+  }
+
+  /** @param {boolean} connected */
+  setConnected(connected) {
+    this.connected = connected;
+    if (connected && this.#flight?.number) this.#launch(this.#flight);
+    this.dispatchEvent(new Event("connection"));
+  }
+
+  /** @param {Reply} reply */
+  receive(reply) {
+    if (reply.number !== this.#flight?.number) return;
+    this.answered = this.#flight;
+    this.#flight = null;
+    this.link = reply.link;
+    this.errors = reply.errors;
+    const keys = Object.entries(reply.keys);
+    if (keys.length) {
+      const known = { ...this.#bodies, ...reply.bodies };
+      this.#bodies = Object.fromEntries(keys.map(([, key]) => [key, known[key]]));
+      this.parts = Object.fromEntries(keys.map(([name, key]) => [name, known[key]]));
+    }
+    this.#pump(); // first, so that the server works while the browser draws
+    this.dispatchEvent(new Event("reply"));
+  }
+
+  #pump() {
+    if (this.#flight || !(this.#queue.length || this.#extra)) return;
+    const edits = this.#queue.splice(0, 50);
+    this.#launch({ link: this.link, edits, have: Object.keys(this.#bodies), ...this.#extra });
+    this.#extra = null;
+  }
+
+  /** @param {Json} request */
+  #launch(request) {
+    this.#flight = { ...request, number: ++this.#count };
+    this.#send(this.#flight);
+  }
+}

@@ -1,0 +1,167 @@
+// The contour map with the paths on it, in one panel or in one for each run.
+
+import { arrange, rounded } from "./geometry.js";
+import { Plot } from "./plot.js";
+import { Sheet } from "./sheet.js";
+import { StartHandles } from "./start.js";
+import { Trail } from "./trails.js";
+
+const ROOM_FOR_BAR = 480; // px of width below which the colour bar is left out
+
+export class ContourView {
+  /** @type {Panel[]} */
+  #panels = [];
+  /** @type {Trail[]} */
+  #trails = [];
+  /** What the whole figure was last drawn from. @type {unknown[]} */
+  #basis = [];
+  /** @type {View | undefined} */
+  #view;
+  #panning = false;
+  #page;
+  #layer;
+  #plot;
+  #sheet;
+  #handles;
+
+  /** @param {HTMLElement} layer @param {import("./page.js").Page} page */
+  constructor(layer, page) {
+    this.#page = page;
+    this.#layer = layer;
+    this.#plot = new Plot(layer, () => page.draw(), {
+      plotly_relayouting: (event) => this.#pan(event),
+      plotly_relayout: (event) => this.#panned(event),
+    });
+    this.#plot.measure();
+    this.#sheet = new Sheet(layer);
+    this.#handles = new StartHandles(layer, (text) => page.controls.send("start", text, true));
+  }
+
+  draw() {
+    if (this.#panning) return;
+    const { facts, parts, paths, theme, settled } = this.#page;
+    // Until the server has caught up, the hand knows better where the view and the start are.
+    if (settled || !this.#view) this.#view = facts.view;
+    const { width, height } = this.#plot;
+    const basis = [parts.ground, parts.looks, theme.name, facts.mode, width, height, `${this.#view}`];
+    if (basis.some((item, index) => item !== this.#basis[index])) {
+      this.#basis = basis;
+      this.#drawAll(this.#view);
+    } else {
+      const stale = [...paths.keys()].filter((i) => paths[i].data !== this.#trails[i].path.data);
+      for (const i of stale) this.#trails[i] = new Trail(this.#trails[i].panel, paths[i]);
+      const first = this.#plot.element.data.length - 3 * paths.length;
+      this.#plot.move(
+        stale.flatMap((i) => [0, 1, 2].map((layer) => first + layer * paths.length + i)),
+        stale.flatMap((i) => this.#trails[i].traces()),
+      );
+    }
+    this.#handles.place(this.#panels, settled ? facts.start : undefined);
+  }
+
+  /** @param {View} view */
+  #drawAll(view) {
+    const { facts, parts, paths, theme } = this.#page;
+    const { width, height } = this.#plot;
+    const split = facts.mode === "side";
+    const bar = width >= ROOM_FOR_BAR;
+    const margin = { l: 44, r: bar ? 58 : 8, t: split ? 26 : 8, b: 36, autoexpand: false };
+    const area = {
+      left: margin.l,
+      top: margin.t,
+      width: width - margin.l - margin.r,
+      height: height - margin.t - margin.b,
+    };
+    this.#panels = arrange(split ? paths.length : 1, area, view);
+    this.#trails = paths.map((path, i) => new Trail(this.#panels[split ? i : 0], path));
+
+    const { data, layout } = theme.paint(parts.ground);
+    const { xaxis, yaxis } = layout;
+    Object.assign(layout, { margin, annotations: [] });
+    const axesOf = (/** @type {number} */ i) => ({ xaxis: `x${i ? i + 1 : ""}`, yaxis: `y${i ? i + 1 : ""}` });
+    const grounds = this.#panels.flatMap((panel, i) => {
+      const { xaxis: x, yaxis: y } = axesOf(i);
+      const left = (panel.left - area.left) / area.width;
+      const top = 1 - (panel.top - area.top) / area.height;
+      const bare = { showticklabels: false, ticks: "", title: undefined };
+      const lowest = !this.#panels.some((other) => other.left === panel.left && other.top > panel.top);
+      layout[x.replace("x", "xaxis")] = {
+        ...xaxis,
+        ...(lowest ? {} : bare),
+        ...(i ? { matches: "x" } : {}),
+        anchor: y,
+        range: panel.view.slice(0, 2),
+        domain: [left, Math.min(left + panel.width / area.width, 1)],
+      };
+      layout[y.replace("y", "yaxis")] = {
+        ...yaxis,
+        ...(left ? bare : {}),
+        ...(i ? { matches: "y", scaleanchor: undefined } : {}),
+        anchor: x,
+        range: panel.view.slice(2),
+        domain: [Math.max(top - panel.height / area.height, 0), top],
+      };
+      if (split) layout.annotations.push({ ...paths[i].look.title, x: left, y: top });
+      return data.map((/** @type {Json} */ trace) => ({
+        ...trace,
+        ...axesOf(i),
+        ...(trace.colorbar ? { showscale: bar && !i } : {}),
+      }));
+    });
+    // All the lines, then all the dots, so that no line hides another run's end.
+    const traces = this.#trails.map((trail) => trail.traces());
+    const runs = [0, 1, 2].flatMap((layer) =>
+      traces.map((own, i) => ({ ...own[layer], ...axesOf(split ? i : 0), uid: `run${layer}${i}` })),
+    );
+    this.#plot.draw([...grounds, ...runs], layout);
+  }
+
+  /** @param {number} time @param {boolean} finished */
+  frame(time, finished) {
+    this.#layer.classList.toggle("midway", !finished);
+    const sheet = this.#sheet;
+    sheet.clear(this.#plot.width, this.#plot.height);
+    if (finished) return;
+    for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawLine(sheet, time));
+    for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawBall(sheet, time));
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    const [left, right, bottom, top] = this.#view ?? this.#page.facts.view;
+    const [dx, dy] = [((right - left) * (1 - factor)) / 2, ((top - bottom) * (1 - factor)) / 2];
+    this.#look([left + dx, right - dx, bottom + dy, top - dy]);
+  }
+
+  /** Follows a pan or a wheel that Plotly is still in the middle of. @param {Json} event */
+  #pan(event) {
+    const view = this.#panels[0].view;
+    for (const [key, value] of Object.entries(event)) {
+      const [, axis, end] = key.match(/^([xy])axis\d*\.range\[([01])\]$/) ?? [];
+      if (axis) view[(axis === "x" ? 0 : 2) + Number(end)] = value;
+    }
+    for (const panel of this.#panels) panel.view = view;
+    this.#panning = true;
+    this.#handles.place(this.#panels);
+    this.#page.frame();
+  }
+
+  /** @param {Json} event */
+  #panned(event) {
+    this.#pan(event);
+    this.#panning = false;
+    this.#look(this.#panels[0].view);
+  }
+
+  /** @param {View} view */
+  #look(view) {
+    const panel = { ...this.#panels[0], view };
+    this.#view = /** @type {View} */ (view.map((bound) => rounded(panel, bound)));
+    this.#basis = [];
+    this.#page.controls.send("view", this.#view.join(";"), true);
+  }
+
+  close() {
+    this.#plot.close();
+  }
+}

@@ -1,0 +1,83 @@
+// The loss against the step, with a cursor that follows the play bar.
+
+import { between } from "./arrays.js";
+import { toPixels } from "./geometry.js";
+import { Plot } from "./plot.js";
+import { Sheet } from "./sheet.js";
+
+const DECADES = 14; // below that lies only rounding
+
+export class Curve {
+  /** @type {Panel | undefined} */
+  #panel;
+  /** @type {Path[]} */
+  #paths = [];
+  /** @type {unknown[]} */
+  #basis = [];
+  #log = false;
+  #page;
+  #plot;
+  #sheet;
+
+  /** @param {HTMLElement} element @param {import("./page.js").Page} page */
+  constructor(element, page) {
+    this.#page = page;
+    this.#plot = new Plot(element, () => this.draw());
+    this.#sheet = new Sheet(element);
+  }
+
+  draw() {
+    const { parts, paths, theme, facts, player } = this.#page;
+    const { width, height } = this.#plot;
+    const basis = [parts.curve, parts.looks, theme.name, width, height, ...paths.map((path) => path.data)];
+    if (!width || basis.every((item, index) => item === this.#basis[index])) return;
+    this.#basis = basis;
+    this.#paths = paths;
+
+    const spans = paths.flatMap((path) => path.data.span);
+    let [low, high] = spans.length ? [Math.min(...spans), Math.max(...spans)] : [0, 0];
+    this.#log = low >= 0 && high > 0;
+    if (this.#log) {
+      high = Math.log10(high);
+      low = Math.max(Math.log10(Math.min(...spans.filter((loss) => loss > 0))), high - DECADES);
+    }
+    const pad = (high - low) * 0.05 || Math.abs(high) * 0.05 || 1;
+    const range = [low - pad, high + pad];
+
+    const layout = theme.paint(parts.curve);
+    Object.assign(layout.yaxis, { type: this.#log ? "log" : "linear", range });
+    if (this.#log && high - low > 1.5) layout.yaxis.dtick = Math.ceil((high - low) / 6);
+    const { l, r, t, b } = layout.margin;
+    this.#panel = {
+      left: l,
+      top: t,
+      width: width - l - r,
+      height: height - t - b,
+      view: [0, facts.steps, range[0], range[1]],
+    };
+    this.#plot.draw(paths.map(({ look, loss }) => ({ ...look.curve, y: loss })), layout);
+    this.frame(player.time, player.finished);
+  }
+
+  /** @param {number} time @param {boolean} finished */
+  frame(time, finished) {
+    const panel = this.#panel;
+    if (!panel) return;
+    const { pen } = this.#sheet;
+    this.#sheet.clear(this.#plot.width, this.#plot.height);
+    if (!finished) {
+      const [now] = toPixels(panel, time, 0);
+      pen.fillStyle = this.#page.theme.paint("var(--veil)");
+      pen.fillRect(now, panel.top, panel.left + panel.width - now + 1, panel.height);
+      pen.fillStyle = this.#page.theme.paint("var(--muted)");
+      pen.fillRect(now - 0.5, panel.top, 1, panel.height);
+    }
+    for (const { loss, look } of this.#paths) {
+      const at = Math.min(time, loss.length - 1);
+      const ends = [Math.floor(at), Math.ceil(at)].map((row) => loss[row]);
+      const scaled = Float64Array.from(ends, (end) => (this.#log ? Math.log10(end || 1e-300) : end));
+      const height = Math.min(Math.max(between(scaled, at % 1), panel.view[2]), panel.view[3]);
+      if (loss.length) this.#sheet.mark(look, toPixels(panel, at, height), 10);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+// Shows the parts that a source supplies: patches the HTML, and has the figures draw themselves.
+
+import { unpack } from "./arrays.js";
+import { ContourView } from "./contour.js";
+import { Controls } from "./controls.js";
+import { Curve } from "./curve.js";
+import { add, find, patch, setText } from "./dom.js";
+import { Player } from "./player.js";
+import { Theme } from "./theme.js";
+
+const PATIENCE = 2500; // ms without a reply before the page says so
+
+export class Page {
+  /** @type {Json} */
+  parts = {};
+  /** @type {Path[]} */
+  paths = [];
+  /** @type {Player} */
+  player = /** @type {any} */ (undefined); // made with the first reply, which brings its buttons
+  /** @type {ContourView | undefined} */
+  #view;
+  /** @type {Curve | undefined} */
+  #curve;
+  /** The HTML that each region holds. @type {WeakMap<Element, string>} */
+  #html = new WeakMap();
+  #introducing = false;
+  #later = 0;
+  #waiting = 0;
+  #root;
+  #channel;
+
+  /** @param {HTMLElement} root @param {import("./channel.js").Channel} channel */
+  constructor(root, channel) {
+    root.className = "lab";
+    this.#root = root;
+    this.#channel = channel;
+    this.theme = new Theme(root, () => this.draw());
+    this.controls = new Controls(root, channel);
+    this.controls.addEventListener("edit", () => this.#edited());
+    channel.addEventListener("reply", () => this.#replied());
+    channel.addEventListener("connection", () => this.#wait(!channel.connected));
+    root.addEventListener("click", (event) => this.#click(event));
+  }
+
+  /** @returns {Facts} */
+  get facts() {
+    return this.parts.scene;
+  }
+
+  get settled() {
+    return this.#channel.settled;
+  }
+
+  #edited() {
+    // The opening animation gives way, so that the change is seen whole.
+    if (this.#introducing && this.player.playing) this.player.seek(this.player.steps);
+    this.#introducing = false;
+    this.#waiting ||= setTimeout(() => this.#wait(true), PATIENCE);
+  }
+
+  /** @param {boolean} waiting */
+  #wait(waiting) {
+    clearTimeout(this.#waiting);
+    this.#waiting = 0;
+    find(this.#root, '[data-notice="waiting"]').hidden = !waiting;
+  }
+
+  #replied() {
+    const first = !this.player;
+    const { parts, errors, answered } = this.#channel;
+    const modeChanged = parts.scene.mode !== this.parts.scene?.mode;
+    this.parts = parts;
+    this.#root.dataset.mode = this.facts.mode;
+    this.theme.use(this.facts.theme);
+    this.#patch(this.#root, parts["html.shell"]);
+    for (const region of this.#root.querySelectorAll("[data-region]")) {
+      this.#patch(region, parts[`html.${region.getAttribute("data-region")}`]);
+    }
+    if (this.settled) this.controls.restore();
+    this.#wait(false);
+    if (answered.opening || answered.edits.length) this.#notify(errors);
+
+    if (first) {
+      this.player = new Player(this.#root, () => this.frame());
+      this.#curve = new Curve(find(this.#root, ".curve"), this);
+    }
+    if (modeChanged) {
+      const stage = find(this.#root, ".stage");
+      this.#view?.close();
+      stage.replaceChildren();
+      this.#view = new ContourView(add(stage, "div", "layer"), this);
+    }
+    this.player.setSteps(this.facts.steps);
+    if (first && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      this.#introducing = true;
+      this.player.play();
+    }
+    this.draw();
+    this.#root.ariaBusy = `${!this.settled}`;
+  }
+
+  /** @param {Element} region @param {string} html */
+  #patch(region, html) {
+    if (this.#html.get(region) !== html) patch(region, html);
+    this.#html.set(region, html);
+  }
+
+  /** @param {string[]} messages */
+  #notify(messages) {
+    const notice = find(this.#root, '[data-notice="errors"]');
+    const lines = find(notice, "div");
+    lines.replaceChildren();
+    for (const message of messages) add(lines, "p", "").textContent = message;
+    notice.hidden = !messages.length;
+  }
+
+  draw() {
+    this.theme.use(this.facts.theme);
+    this.paths = this.parts.looks.map((/** @type {Look} */ look, /** @type {number} */ index) => {
+      /** @type {RunData} */
+      const data = this.parts[`run.${index}`];
+      const outcome = find(this.#root, `[data-outcome-of="${index}"]`);
+      setText(outcome, data.words);
+      outcome.dataset.outcome = data.outcome;
+      const [x, y, loss] = [data.x, data.y, data.loss].map(unpack);
+      return { x, y, loss, data, look: this.theme.paint(look) };
+    });
+    this.#view?.draw();
+    this.#view?.frame(this.player.time, this.player.finished);
+    // The paths are what the eye is on, so the curve waits until they have been painted.
+    this.#later ||= requestAnimationFrame(() =>
+      setTimeout(() => {
+        this.#later = 0;
+        this.#curve?.draw();
+      }),
+    );
+  }
+
+  frame() {
+    const { time, finished } = this.player;
+    this.#view?.frame(time, finished);
+    this.#curve?.frame(time, finished);
+  }
+
+  /** @param {Event} event */
+  #click({ target }) {
+    const button = target instanceof Element ? target.closest("button") : null;
+    if (button?.dataset.zoom) this.#view?.zoom(Number(button.dataset.zoom));
+    if (button?.hasAttribute("data-dismiss")) this.#notify([]);
+  }
+}

@@ -1,0 +1,118 @@
+// The play bar's clock. It needs nothing from the server.
+
+import { find, setText } from "./dom.js";
+
+const SECONDS = 8; // for a whole run at normal speed
+const SLOWEST = 3; // steps a second, so that a short run does not crawl
+
+export class Player {
+  time = 0;
+  steps = 0;
+  playing = false;
+  #frame = 0;
+  #draw;
+  #toggle;
+  /** @type {HTMLInputElement} */
+  #scrub;
+  /** @type {HTMLSelectElement} */
+  #speed;
+  #counter;
+
+  /** @param {HTMLElement} root @param {() => void} draw */
+  constructor(root, draw) {
+    this.#draw = draw;
+    this.#toggle = find(root, '[data-play="toggle"]');
+    this.#scrub = find(root, '[data-play="scrub"]');
+    this.#speed = find(root, '[data-play="speed"]');
+    this.#counter = find(root, '[data-play="counter"]');
+    this.#toggle.addEventListener("click", () => this.toggle());
+    find(root, '[data-play="back"]').addEventListener("click", () => this.step(-1));
+    find(root, '[data-play="forward"]').addEventListener("click", () => this.step(1));
+    this.#scrub.addEventListener("input", () => this.seek(this.#scrub.valueAsNumber));
+    addEventListener("keydown", (event) => this.#key(event));
+  }
+
+  get finished() {
+    return this.time >= this.steps;
+  }
+
+  /** @param {number} steps */
+  setSteps(steps) {
+    this.time = this.finished ? steps : Math.min(this.time, steps);
+    this.steps = steps;
+    this.#scrub.max = `${steps}`;
+    this.#label();
+  }
+
+  toggle() {
+    if (this.playing) this.seek(Math.round(this.time));
+    else this.play();
+  }
+
+  play() {
+    if (this.finished) this.time = 0;
+    this.playing = true;
+    let before = performance.now();
+    const tick = (/** @type {number} */ now) => {
+      const rate = Math.max(this.steps / SECONDS, SLOWEST) * Number(this.#speed.value);
+      // After a stall, or in a hidden tab, carry on from where the picture stopped.
+      const seconds = Math.min(Math.max(now - before, 0), 100) / 1000;
+      before = now;
+      this.time = Math.min(this.time + rate * seconds, this.steps);
+      this.playing = !this.finished;
+      if (this.playing) this.#frame = requestAnimationFrame(tick);
+      this.#show();
+    };
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(tick);
+    this.#show();
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    cancelAnimationFrame(this.#frame);
+    this.playing = false;
+    this.time = Math.min(Math.max(time, 0), this.steps);
+    this.#show();
+  }
+
+  /** @param {number} by */
+  step(by) {
+    this.seek(Math.round(this.time) + by);
+  }
+
+  #show() {
+    this.#label();
+    this.#draw();
+  }
+
+  #label() {
+    const step = Math.floor(this.time);
+    this.#scrub.value = `${step}`;
+    setText(this.#counter, `${step} / ${this.steps}`);
+    const label = this.#toggle.dataset.labels?.split("|")[Number(this.playing)] ?? "";
+    if (this.#toggle.ariaLabel !== label) this.#toggle.ariaLabel = label;
+    this.#toggle.toggleAttribute("data-playing", this.playing);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    const focus = event.target instanceof Element ? event.target : document.body;
+    // A control keeps the keys that it has its own use for.
+    const keeps = event.key === " " ? "input:not([type=range]), button, summary, a" : "input";
+    if (focus.closest(`${keeps}, select, textarea, dialog`)) return;
+    const stride = event.shiftKey ? 10 : 1;
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      " ": () => this.toggle(),
+      ArrowLeft: () => this.step(-stride),
+      ArrowRight: () => this.step(stride),
+      Home: () => this.seek(0),
+      End: () => this.seek(this.steps),
+    };
+    if (!Object.hasOwn(actions, event.key)) return;
+    event.preventDefault();
+    actions[event.key]();
+  }
+}

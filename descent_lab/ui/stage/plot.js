@@ -1,0 +1,56 @@
+// One Plotly figure that fills an element.
+
+import { add } from "./dom.js";
+
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  doubleClick: false,
+  showTips: false,
+  showAxisDragHandles: false,
+  scrollZoom: true,
+};
+const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
+
+export class Plot {
+  width = 0;
+  height = 0;
+  #listeners;
+
+  /**
+   * @param {HTMLElement} parent @param {() => void} resized
+   * @param {Record<string, (event: Json) => void>} [listeners] Plotly's events, by name
+   */
+  constructor(parent, resized, listeners = {}) {
+    this.element = /** @type {PlotElement} */ (/** @type {HTMLElement} */ (add(parent, "div", "plot")));
+    this.#listeners = listeners;
+    this.observer = new ResizeObserver(() => this.measure() && resized());
+    this.observer.observe(this.element);
+  }
+
+  /** Notes the element's size, and says whether that is news. */
+  measure() {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    const changed = width !== this.width || height !== this.height;
+    Object.assign(this, { width, height });
+    return changed;
+  }
+
+  /** @param {Json[]} data @param {Json} layout */
+  draw(data, layout) {
+    const first = !this.element.data;
+    Plotly.react(this.element, data, { ...layout, width: this.width, height: this.height }, CONFIG);
+    if (first) for (const entry of Object.entries(this.#listeners)) this.element.on(...entry);
+  }
+
+  /** Redraws these traces alone, which spares the contours. @param {number[]} traces @param {Json[]} data */
+  move(traces, data) {
+    // Plotly rejects a move that a newer one has overtaken.
+    if (traces.length) Plotly.animate(this.element, { traces, data }, AT_ONCE).catch(() => {});
+  }
+
+  close() {
+    this.observer.disconnect();
+    Plotly.purge(this.element);
+  }
+}

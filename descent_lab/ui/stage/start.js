@@ -1,0 +1,93 @@
+// The start point: a handle in each panel to drag, and a click or tap anywhere to move it.
+
+import { add } from "./dom.js";
+import { fromPixels, inside, rounded, toPixels } from "./geometry.js";
+
+const SLIP = 6; // px that a click may wander before it counts as a pan
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class StartHandles {
+  /** @type {Panel[]} */
+  #panels = [];
+  /** @type {HTMLElement[]} */
+  #handles = [];
+  /** @type {[number, number]} */
+  #point = [0, 0];
+  #layer;
+  #moved;
+
+  /** @param {HTMLElement} layer @param {(text: string) => void} moved */
+  constructor(layer, moved) {
+    this.#layer = layer;
+    this.#moved = moved;
+    layer.addEventListener("pointerdown", (event) => this.#press(event));
+  }
+
+  /** @param {Panel[]} panels @param {[number, number]} [point] */
+  place(panels, point = this.#point) {
+    this.#panels = panels;
+    this.#point = point;
+    for (const spare of this.#handles.splice(panels.length)) spare.remove();
+    for (const [index, panel] of panels.entries()) {
+      this.#handles[index] ??= this.#create(index);
+      const [across, down] = toPixels(panel, ...point);
+      this.#handles[index].hidden = !inside(panel.view, ...point);
+      this.#handles[index].style.transform = `translate(${across}px, ${down}px)`;
+    }
+  }
+
+  /** @param {number} index */
+  #create(index) {
+    const handle = add(this.#layer, "button", "start");
+    const { start = "", startHelp = "" } = this.#layer.parentElement?.dataset ?? {};
+    Object.assign(handle, { ariaLabel: startHelp, title: startHelp, tabIndex: index ? -1 : 0 });
+    if (!index) add(handle, "span", "").textContent = start;
+    handle.addEventListener("keydown", (event) => {
+      if (!Object.hasOwn(ARROWS, event.key)) return;
+      event.preventDefault();
+      const panel = this.#panels[index];
+      const [across, down] = toPixels(panel, ...this.#point);
+      const [dx, dy] = ARROWS[event.key].map((unit) => unit * (event.shiftKey ? 25 : 5));
+      this.#moveTo(panel, across + dx, down + dy);
+    });
+    return handle;
+  }
+
+  /** @param {PointerEvent} press */
+  #press(press) {
+    if (press.button || !press.isPrimary) return;
+    const box = this.#layer.getBoundingClientRect();
+    const [across, down] = [press.clientX - box.left, press.clientY - box.top];
+    const held = this.#handles.findIndex((handle) => press.composedPath().includes(handle));
+    const panel =
+      this.#panels[held] ?? this.#panels.find((p) => inside(p.view, ...fromPixels(p, across, down)));
+    if (!panel) return;
+
+    const grip = held < 0 ? [across, down] : toPixels(panel, ...this.#point);
+    const done = new AbortController();
+    const options = { signal: done.signal, capture: true };
+    /** @param {PointerEvent} event */
+    const follow = (event) => {
+      const [dx, dy] = [event.clientX - press.clientX, event.clientY - press.clientY];
+      if (held >= 0) this.#moveTo(panel, grip[0] + dx, grip[1] + dy);
+      else if (Math.hypot(dx, dy) > SLIP) done.abort();
+    };
+    const release = () => {
+      if (held < 0) this.#moveTo(panel, across, down);
+      done.abort();
+    };
+    addEventListener("pointermove", follow, options);
+    addEventListener("pointerup", release, options);
+    for (const type of ["pointercancel", "pointerdown"]) addEventListener(type, () => done.abort(), options);
+  }
+
+  /** @param {Panel} panel @param {number} across @param {number} down */
+  #moveTo(panel, across, down) {
+    const within = (/** @type {number} */ value, /** @type {number} */ from, /** @type {number} */ size) =>
+      Math.min(Math.max(value, from + 1), from + size - 1);
+    const at = fromPixels(panel, within(across, panel.left, panel.width), within(down, panel.top, panel.height));
+    this.place(this.#panels, [rounded(panel, at[0]), rounded(panel, at[1])]);
+    this.#moved(this.#point.join(";"));
+  }
+}

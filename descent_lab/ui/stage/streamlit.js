@@ -1,0 +1,51 @@
+// Joins the page to Streamlit, which calls `connect` with every reply.
+
+import { Address } from "./address.js";
+import { Channel } from "./channel.js";
+import { Page } from "./page.js";
+
+/** @typedef {{data: Uint8Array, setStateValue(name: string, value: unknown): void}} Component */
+
+/** @type {Component} */
+let latest;
+/** @type {Promise<Channel> | undefined} */
+let ready;
+
+/** @param {Component} component @param {string} plotlyUrl */
+export function connect(component, plotlyUrl) {
+  latest = component;
+  ready ??= start(plotlyUrl);
+  const reply = JSON.parse(new TextDecoder().decode(component.data));
+  ready.then((channel) => channel.receive(reply));
+}
+
+/** @param {string} tag @param {Json} properties */
+function load(tag, properties) {
+  return new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })),
+  );
+}
+
+/** @param {string} plotlyUrl */
+async function start(plotlyUrl) {
+  await Promise.all([
+    load("script", { src: plotlyUrl }),
+    load("link", { rel: "stylesheet", href: new URL("page.css", import.meta.url).href }),
+  ]);
+  // Outside Streamlit's own tree, which fades and may remount its elements during a rerun.
+  const root = document.body.appendChild(document.createElement("div"));
+  document.getElementById("root")?.setAttribute("inert", "");
+
+  const channel = new Channel((request) => latest.setStateValue("request", request));
+  const page = new Page(root, channel);
+  new Address(channel, page.controls);
+
+  const app = document.querySelector("[data-test-connection-state]");
+  if (app) {
+    const state = () => app.getAttribute("data-test-connection-state");
+    new MutationObserver(() => channel.setConnected(state() === "CONNECTED")).observe(app, {
+      attributeFilter: ["data-test-connection-state"],
+    });
+  }
+  return channel;
+}

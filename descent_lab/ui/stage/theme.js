@@ -1,0 +1,46 @@
+// Light and dark. The colours live in theme.css; figures name them as CSS variables.
+
+const darkBrowser = matchMedia("(prefers-color-scheme: dark)");
+
+export class Theme {
+  name = "";
+  /** @type {Map<string, string>} */
+  #values = new Map();
+  #root;
+
+  /** @param {HTMLElement} root @param {() => void} browserChanged */
+  constructor(root, browserChanged) {
+    this.#root = root;
+    darkBrowser.addEventListener("change", browserChanged);
+  }
+
+  /** @param {string} wanted */
+  use(wanted) {
+    const name = wanted === "auto" ? (darkBrowser.matches ? "dark" : "light") : wanted;
+    if (name === this.name) return;
+    this.name = name;
+    this.#root.dataset.theme = name;
+    this.#values.clear();
+  }
+
+  /**
+   * A copy with each variable's value filled in. Plotly writes to what it is given, so it needs one.
+   * @template T @param {T} figure @returns {T}
+   */
+  paint(figure) {
+    const paint = (/** @type {any} */ value) => this.paint(value);
+    /** @type {any} */
+    let copy = figure;
+    if (typeof figure === "string" && figure.startsWith("var(--")) {
+      if (!this.#values.has(figure)) {
+        const value = getComputedStyle(this.#root).getPropertyValue(figure.slice(4, -1));
+        this.#values.set(figure, value.trim());
+      }
+      copy = this.#values.get(figure);
+    } else if (Array.isArray(figure)) copy = figure.map(paint);
+    else if (figure?.constructor === Object) {
+      copy = Object.fromEntries(Object.entries(figure).map(([key, value]) => [key, paint(value)]));
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,76 @@
+// The shapes that Python sends, and the little of Plotly that the page calls.
+
+type Json = Record<string, any>;
+type Packed = { dtype: "f4" | "f8" | "u1" | "u2"; bdata: string; shape?: string };
+/** left, right, bottom, top */
+type View = [number, number, number, number];
+type Edit = [name: string, text: string];
+
+interface Reply {
+  number: number;
+  link: string;
+  errors: string[];
+  keys: Record<string, string>;
+  bodies: Json;
+}
+
+interface Facts {
+  start: [number, number];
+  steps: number;
+  view: View;
+  mode: string;
+  theme: string;
+  share: boolean;
+}
+
+interface Look {
+  name: string;
+  colour: string;
+  outline: string;
+  title: Json;
+  line: Json;
+  curve: Json;
+  dots: Json;
+  exits: Json;
+}
+
+interface RunData {
+  x: Packed;
+  y: Packed;
+  loss: Packed;
+  outcome: string;
+  words: string;
+  span: number[];
+}
+
+type Numbers = Float32Array | Float64Array | Uint8Array | Uint16Array;
+
+/** A run ready to draw. */
+interface Path {
+  x: Numbers;
+  y: Numbers;
+  loss: Numbers;
+  look: Look;
+  data: RunData;
+}
+
+/** A plot area in pixels, and the region that it shows. */
+interface Panel {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+  view: View;
+}
+
+interface PlotElement extends HTMLElement {
+  layout: Json;
+  data: Json[];
+  on(event: string, listener: (event: Json) => void): void;
+}
+
+declare const Plotly: {
+  react(element: HTMLElement, data: Json[], layout: Json, config: Json): Promise<PlotElement>;
+  animate(element: HTMLElement, frame: Json, options: Json): Promise<void>;
+  purge(element: HTMLElement): void;
+};
