@@ -20,16 +20,23 @@ _CLOCK = """([event, selector]) => {
   const before = look();
   window.timed = new Promise((resolve) => {
     addEventListener(event, ({ timeStamp }) => {
-      const observer = new MutationObserver(() => {
-        if (look() === before || !look()) return;
+      const changed = () => {
         observer.disconnect();
         requestAnimationFrame(() => {
           const { port1, port2 } = new MessageChannel();
           port1.onmessage = () => resolve(performance.now() - timeStamp);
           port2.postMessage(0);
         });
-      });
+      };
+      const observer = new MutationObserver(() => look() && look() !== before && changed());
       observer.observe(document.body, { subtree: true, childList: true, attributes: true });
+      // Descent Lab first strokes new paths on a canvas, and does so only when they have changed.
+      const pen = document.querySelector("[data-testid=stage] canvas.sheet")?.getContext("2d");
+      if (pen && selector.endsWith(".js-line")) pen.stroke = (...args) => {
+        delete pen.stroke;
+        pen.stroke(...args);
+        changed();
+      };
     }, { once: true, capture: true });
     setTimeout(() => resolve(NaN), 30000);
   });

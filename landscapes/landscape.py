@@ -38,7 +38,7 @@ class Landscape(ABC):
     def newton_step(self, points: Array, radius: float) -> tuple[Array, Array]:
         """For points (coordinate, n): the way to the nearest critical point, and the main axes."""
         hessian = np.moveaxis(self._curvature(points, radius), -1, 0)
-        known = np.isfinite(hessian).all(axis=(1, 2))
+        known = np.asarray(np.isfinite(hessian).all(axis=(1, 2)))
         bend, axes = np.linalg.eigh(np.where(known[:, None, None], hessian, 0))
         slope = np.einsum("nij,in->nj", axes, self.gradient(points))
         # Along the floor of a level valley both are rounding noise, and their ratio means nothing.

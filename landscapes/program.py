@@ -127,7 +127,9 @@ def _bind(steps: Steps, expr: Expr) -> Expr:
 
 
 def _chain(expr: Expr, slopes: dict[Expr, Expr]) -> Expr:
-    return sympy.Add(*(expr.diff(s) * slopes[s] for s in expr.free_symbols if slopes.get(s, 0) != 0))
+    return sympy.Add(
+        *(expr.diff(s) * slopes[s] for s in expr.free_symbols if slopes.get(s, 0) != 0)
+    )
 
 
 def _needed(steps: Steps, outputs: Sequence[Expr]) -> list[tuple[Expr, Expr]]:

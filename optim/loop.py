@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +17,7 @@ from optim.outcomes import PROBE, Outcome, judge
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """One run. Row t holds θ_t and the loss at θ_t; rows end early only at the last finite point."""
+    """One run. Row t holds θ_t and the loss at θ_t; an early end is the last finite point."""
 
     path: Array
     loss: Array
@@ -35,11 +36,11 @@ class Batch:
     settled: NDArray[np.intp]  # -1 where a run did not settle
 
     def __getitem__(self, index: int | tuple[int, ...]) -> Trace:
-        at = index if isinstance(index, tuple) else (index,)
+        at: tuple[Any, ...] = index if isinstance(index, tuple) else (index,)
         rows, settled = self.rows[at], int(self.settled[at])
         return Trace(
-            self.path[:rows, :, *at],
-            self.loss[:rows, *at],
+            self.path[(..., *at)][:rows],
+            self.loss[(..., *at)][:rows],
             Outcome(self.outcome[at]),
             settled if settled >= 0 else None,
         )
@@ -86,8 +87,14 @@ def run_batch(
                 break
         flat = path.reshape(len(path), len(origin), -1)
         loss = objective.value(flat.swapaxes(0, 1))
-        rows, outcome, settled = (a.reshape(shape) for a in judge(objective, flat, loss))
-    return Batch(path[:-PROBE], loss[:-PROBE].reshape(steps + 1, *shape), rows, outcome, settled)
+        rows, outcome, settled = judge(objective, flat, loss)
+    return Batch(
+        path[:-PROBE],
+        loss[:-PROBE].reshape(steps + 1, *shape),
+        rows.reshape(shape),
+        outcome.reshape(shape),
+        settled.reshape(shape),
+    )
 
 
 def run(

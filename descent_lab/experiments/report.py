@@ -32,7 +32,9 @@ def as_table(scene: Scene) -> str:
     rows = [["opt", "outcome", "steps", "x", "y", "loss"]]
     for run, t in zip(scene.runs, traces(scene), strict=True):
         steps = len(t.loss) - 1 if t.settled is None else t.settled
-        rows.append([str(run), t.outcome, str(steps), *(f"{v:.6g}" for v in (*t.path[-1], t.loss[-1]))])
+        rows.append(
+            [str(run), t.outcome, str(steps), *(f"{v:.6g}" for v in (*t.path[-1], t.loss[-1]))]
+        )
     return columns(rows) + f"\n{write_link(scene)}\n"
 
 

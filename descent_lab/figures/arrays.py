@@ -11,5 +11,5 @@ Json = dict[str, Any]
 
 def pack(values: ArrayLike, dtype: str) -> Json:
     array = np.ascontiguousarray(values, dtype=f"<{dtype}")
-    packed = {"dtype": dtype, "bdata": base64.b64encode(array).decode()}
+    packed = {"dtype": dtype, "bdata": base64.b64encode(array.tobytes()).decode()}
     return packed | ({"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else {})

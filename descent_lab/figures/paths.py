@@ -17,8 +17,8 @@ _TITLE = {
 
 def looks(scene: Scene) -> list[Json]:
     """For each run, its traces without their points."""
-    where = _("step %{pointNumber}<br>(%{x:.5g}, %{y:.5g})<br>loss %{customdata:.5g}")
-    when = _("step %{x}<br>%{y:.5g}")
+    where = _("step %{pointNumber}<br>(%{x:.5~g}, %{y:.5~g})<br>loss %{customdata:.5~g}")
+    when = _("step %{x}<br>%{y:.5~g}")
     found = []
     for index, name in enumerate(run_names(scene)):
         line = {"color": style.colour(index), "width": 2, "shape": "linear"}

@@ -7,14 +7,10 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from landscapes import Formula
+from landscapes.notation import GREEK
 from optim import Optimizer
 
-_GREEK = dict(zip(
-    "alpha beta gamma delta eps epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi "
-    "chi psi omega decay".split(),
-    "αβγδεεζηθκλμνξπρστφχψωλ",
-    strict=True,
-))  # fmt: skip
+_GREEK = GREEK | {"eps": "ε", "decay": "λ"}
 _SUM, _PRODUCT, _ATOM = range(3)
 _FUNCTION_NAMES = {"grad": '<mi mathvariant="normal">∇</mi><mi>L</mi>'}
 

@@ -1,6 +1,7 @@
 """The values at which a slider stops: round numbers, so that links stay readable."""
 
 import math
+from bisect import bisect
 from functools import lru_cache
 
 from descent_lab.scene.model import Scene
@@ -31,10 +32,14 @@ def _stops(scale: str, low: float, high: float) -> tuple[float, ...]:
     if scale == "log":
         first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
         decade = _DECADE if last - first <= 10 else (1, 2, 5)
-        return (*(float(f"{m}e{e}") for e in range(first, last) for m in decade), float(f"1e{last}"))
+        return (
+            *(float(f"{m}e{e}") for e in range(first, last) for m in decade),
+            float(f"1e{last}"),
+        )
     step = 10.0 ** math.floor(math.log10((high - low) / 50))
     return tuple(round(n * step, 12) for n in range(round(low / step), round(high / step) + 1))
 
 
 def nearest(values: tuple[float, ...], value: float) -> int:
-    return min(range(len(values)), key=lambda index: abs(values[index] - value))
+    above = min(max(bisect(values, value), 1), len(values) - 1)
+    return above - (value - values[above - 1] < values[above] - value)

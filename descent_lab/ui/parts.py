@@ -25,9 +25,9 @@ class Part:
 
 def page_parts(scene: Scene) -> dict[str, Part]:
     facts = {
-        "start": scene.start,
+        "start": list(map(float, scene.start)),
         "steps": scene.steps,
-        "view": scene.view,
+        "view": list(map(float, scene.view)),
         "mode": scene.mode,
         "theme": scene.theme,
         "share": scene.share,

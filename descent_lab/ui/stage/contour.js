@@ -6,6 +6,7 @@ import { Sheet } from "./sheet.js";
 import { StartHandles } from "./start.js";
 import { Trail } from "./trails.js";
 
+const FADED = 0.25; // as in page.css
 const ROOM_FOR_BAR = 480; // px of width below which the colour bar is left out
 
 export class ContourView {
@@ -47,16 +48,24 @@ export class ContourView {
     if (basis.some((item, index) => item !== this.#basis[index])) {
       this.#basis = basis;
       this.#drawAll(this.#view);
-    } else {
-      const stale = [...paths.keys()].filter((i) => paths[i].data !== this.#trails[i].path.data);
-      for (const i of stale) this.#trails[i] = new Trail(this.#trails[i].panel, paths[i]);
-      const first = this.#plot.element.data.length - 3 * paths.length;
-      this.#plot.move(
-        stale.flatMap((i) => [0, 1, 2].map((layer) => first + layer * paths.length + i)),
-        stale.flatMap((i) => this.#trails[i].traces()),
-      );
+    }
+    for (const [i, path] of paths.entries()) {
+      if (path.data === this.#trails[i].path.data) continue;
+      this.#trails[i] = new Trail(this.#trails[i].panel, path);
+      this.#plot.sketch(true);
     }
     this.#handles.place(this.#panels, settled ? facts.start : undefined);
+  }
+
+  /** Hands the paths back to Plotly, once they have stopped changing. */
+  rest() {
+    if (!this.#plot.sketching || this.#panning) return;
+    const count = this.#trails.length;
+    const first = this.#plot.element.data.length - 3 * count;
+    this.#plot.move(
+      this.#trails.flatMap((_, i) => [0, 1, 2].map((layer) => first + layer * count + i)),
+      this.#trails.flatMap((trail) => trail.traces()),
+    );
   }
 
   /** @param {View} view */
@@ -78,7 +87,10 @@ export class ContourView {
     const { data, layout } = theme.paint(parts.ground);
     const { xaxis, yaxis } = layout;
     Object.assign(layout, { margin, annotations: [] });
-    const axesOf = (/** @type {number} */ i) => ({ xaxis: `x${i ? i + 1 : ""}`, yaxis: `y${i ? i + 1 : ""}` });
+    const axesOf = (/** @type {number} */ i) => ({
+      xaxis: `x${i ? i + 1 : ""}`,
+      yaxis: `y${i ? i + 1 : ""}`,
+    });
     const grounds = this.#panels.flatMap((panel, i) => {
       const { xaxis: x, yaxis: y } = axesOf(i);
       const left = (panel.left - area.left) / area.width;
@@ -121,9 +133,13 @@ export class ContourView {
     this.#layer.classList.toggle("midway", !finished);
     const sheet = this.#sheet;
     sheet.clear(this.#plot.width, this.#plot.height);
-    if (finished) return;
-    for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawLine(sheet, time));
-    for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawBall(sheet, time));
+    const paint = (/** @type {number} */ until, /** @type {number} */ opacity) => {
+      sheet.pen.globalAlpha = opacity;
+      for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawLine(sheet, until));
+      for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawMarks(sheet, until));
+    };
+    if (this.#plot.sketching) paint(Number.POSITIVE_INFINITY, finished ? 1 : FADED);
+    if (!finished) paint(time, 1);
   }
 
   /** @param {number} factor */

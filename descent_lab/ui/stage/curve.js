@@ -22,17 +22,24 @@ export class Curve {
   /** @param {HTMLElement} element @param {import("./page.js").Page} page */
   constructor(element, page) {
     this.#page = page;
-    this.#plot = new Plot(element, () => this.draw());
+    this.#plot = new Plot(element, () => this.rest());
     this.#sheet = new Sheet(element);
   }
 
+  /** Sketches new losses on the axes as they stand, which also shows the change best. */
   draw() {
+    const { paths } = this.#page;
+    if (paths.some((path, i) => path.data !== this.#paths[i]?.data)) this.#plot.sketch(true);
+    this.#paths = paths;
+  }
+
+  rest() {
     const { parts, paths, theme, facts, player } = this.#page;
     const { width, height } = this.#plot;
     const basis = [parts.curve, parts.looks, theme.name, width, height, ...paths.map((path) => path.data)];
-    if (!width || basis.every((item, index) => item === this.#basis[index])) return;
+    const same = basis.every((item, index) => item === this.#basis[index]);
+    if (!width || (same && !this.#plot.sketching)) return;
     this.#basis = basis;
-    this.#paths = paths;
 
     const spans = paths.flatMap((path) => path.data.span);
     let [low, high] = spans.length ? [Math.min(...spans), Math.max(...spans)] : [0, 0];
@@ -55,7 +62,10 @@ export class Curve {
       height: height - t - b,
       view: [0, facts.steps, range[0], range[1]],
     };
-    this.#plot.draw(paths.map(({ look, loss }) => ({ ...look.curve, y: loss })), layout);
+    this.#plot.draw(
+      paths.map(({ look, loss }, i) => ({ ...look.curve, y: loss, uid: `run${i}` })),
+      layout,
+    );
     this.frame(player.time, player.finished);
   }
 
@@ -65,6 +75,7 @@ export class Curve {
     if (!panel) return;
     const { pen } = this.#sheet;
     this.#sheet.clear(this.#plot.width, this.#plot.height);
+    if (this.#plot.sketching) this.#sheet.within(panel, () => this.#sketch(panel));
     if (!finished) {
       const [now] = toPixels(panel, time, 0);
       pen.fillStyle = this.#page.theme.paint("var(--veil)");
@@ -74,10 +85,29 @@ export class Curve {
     }
     for (const { loss, look } of this.#paths) {
       const at = Math.min(time, loss.length - 1);
-      const ends = [Math.floor(at), Math.ceil(at)].map((row) => loss[row]);
-      const scaled = Float64Array.from(ends, (end) => (this.#log ? Math.log10(end || 1e-300) : end));
+      const scaled = Float64Array.of(this.#scaled(loss[Math.floor(at)]), this.#scaled(loss[Math.ceil(at)]));
       const height = Math.min(Math.max(between(scaled, at % 1), panel.view[2]), panel.view[3]);
       if (loss.length) this.#sheet.mark(look, toPixels(panel, at, height), 10);
     }
+  }
+
+  /** @param {Panel} panel */
+  #sketch(panel) {
+    const { pen } = this.#sheet;
+    for (const { loss, look } of this.#paths) {
+      pen.beginPath();
+      for (let row = 0; row < loss.length; row++) {
+        const [across, down] = toPixels(panel, row, this.#scaled(loss[row]));
+        pen.lineTo(across, Math.min(Math.max(down, -1e4), 1e4));
+      }
+      pen.strokeStyle = look.colour;
+      pen.lineWidth = look.curve.line.width;
+      pen.stroke();
+    }
+  }
+
+  /** @param {number} loss */
+  #scaled(loss) {
+    return this.#log ? Math.log10(Math.max(loss, 1e-300)) : loss;
   }
 }

@@ -98,6 +98,7 @@ export function exits({ view, width }, { x, y }) {
     if (edgeX === undefined || edgeY === undefined) continue;
     const heading = Math.atan2(x[row] - x[row - 1], y[row] - y[row - 1]);
     found.push({
+      row,
       x: edgeX - inset * Math.sin(heading),
       y: edgeY - inset * Math.cos(heading),
       angle: (heading * 180) / Math.PI,

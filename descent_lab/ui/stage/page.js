@@ -8,6 +8,7 @@ import { add, find, patch, setText } from "./dom.js";
 import { Player } from "./player.js";
 import { Theme } from "./theme.js";
 
+const REST = 120; // ms without a change before Plotly takes the paths back
 const PATIENCE = 2500; // ms without a reply before the page says so
 
 export class Page {
@@ -55,6 +56,7 @@ export class Page {
     // The opening animation gives way, so that the change is seen whole.
     if (this.#introducing && this.player.playing) this.player.seek(this.player.steps);
     this.#introducing = false;
+    this.#root.ariaBusy = "true";
     this.#waiting ||= setTimeout(() => this.#wait(true), PATIENCE);
   }
 
@@ -96,7 +98,6 @@ export class Page {
       this.player.play();
     }
     this.draw();
-    this.#root.ariaBusy = `${!this.settled}`;
   }
 
   /** @param {Element} region @param {string} html */
@@ -126,14 +127,18 @@ export class Page {
       return { x, y, loss, data, look: this.theme.paint(look) };
     });
     this.#view?.draw();
-    this.#view?.frame(this.player.time, this.player.finished);
-    // The paths are what the eye is on, so the curve waits until they have been painted.
-    this.#later ||= requestAnimationFrame(() =>
-      setTimeout(() => {
-        this.#later = 0;
-        this.#curve?.draw();
-      }),
-    );
+    this.#curve?.draw();
+    this.frame();
+    clearTimeout(this.#later);
+    this.#later = setTimeout(() => this.#rest(), REST);
+  }
+
+  #rest() {
+    if (!this.settled) return; // a reply is on its way, and will ask again
+    this.#view?.rest();
+    this.#curve?.rest();
+    this.frame();
+    this.#root.ariaBusy = "false";
   }
 
   frame() {

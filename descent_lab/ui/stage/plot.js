@@ -12,7 +12,12 @@ const CONFIG = {
 };
 const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
 
+/**
+ * Plotly needs several frames to redraw paths. So while they keep changing, they are sketched on a
+ * sheet with Plotly's own hidden, and Plotly takes over as soon as they rest.
+ */
 export class Plot {
+  sketching = false;
   width = 0;
   height = 0;
   #listeners;
@@ -36,8 +41,15 @@ export class Plot {
     return changed;
   }
 
+  /** @param {boolean} sketching */
+  sketch(sketching) {
+    this.sketching = sketching;
+    this.element.classList.toggle("sketching", sketching);
+  }
+
   /** @param {Json[]} data @param {Json} layout */
   draw(data, layout) {
+    this.sketch(false);
     const first = !this.element.data;
     Plotly.react(this.element, data, { ...layout, width: this.width, height: this.height }, CONFIG);
     if (first) for (const entry of Object.entries(this.#listeners)) this.element.on(...entry);
@@ -45,8 +57,9 @@ export class Plot {
 
   /** Redraws these traces alone, which spares the contours. @param {number[]} traces @param {Json[]} data */
   move(traces, data) {
+    this.sketch(false);
     // Plotly rejects a move that a newer one has overtaken.
-    if (traces.length) Plotly.animate(this.element, { traces, data }, AT_ONCE).catch(() => {});
+    Plotly.animate(this.element, { traces, data }, AT_ONCE).catch(() => {});
   }
 
   close() {

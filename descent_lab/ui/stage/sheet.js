@@ -35,12 +35,13 @@ export class Sheet {
   }
 
   /** A run's shape. @param {Look} look @param {[number, number]} at @param {number} size */
-  mark(look, at, size) {
+  mark(look, at, size, degrees = 0) {
     const outline = outlines.get(look.outline) ?? new Path2D(look.outline);
     outlines.set(look.outline, outline);
     const { pen } = this;
     pen.save();
     pen.translate(...at);
+    pen.rotate((degrees * Math.PI) / 180);
     pen.scale(size / 2, size / 2);
     pen.fillStyle = look.colour;
     pen.strokeStyle = look.dots.marker.line.color;

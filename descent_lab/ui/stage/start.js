@@ -86,7 +86,11 @@ export class StartHandles {
   #moveTo(panel, across, down) {
     const within = (/** @type {number} */ value, /** @type {number} */ from, /** @type {number} */ size) =>
       Math.min(Math.max(value, from + 1), from + size - 1);
-    const at = fromPixels(panel, within(across, panel.left, panel.width), within(down, panel.top, panel.height));
+    const at = fromPixels(
+      panel,
+      within(across, panel.left, panel.width),
+      within(down, panel.top, panel.height),
+    );
     this.place(this.#panels, [rounded(panel, at[0]), rounded(panel, at[1])]);
     this.#moved(this.#point.join(";"));
   }

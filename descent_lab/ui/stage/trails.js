@@ -5,6 +5,7 @@ import { clip, distinctRows, exits, inside, toPixels } from "./geometry.js";
 
 const DOT = 6;
 const BALL = 13;
+const ARROW = "M0,0L-1.41,1.41Q0,1 1.41,1.41Z"; // as Plotly draws "arrow-wide"
 
 export class Trail {
   /** @param {Panel} panel @param {Path} path */
@@ -12,6 +13,7 @@ export class Trail {
     this.panel = panel;
     this.path = path;
     this.rows = distinctRows(panel, path);
+    this.exits = exits(panel, path);
   }
 
   /** The line, its iterates with the last one large, and the marks where it leaves the view. */
@@ -19,7 +21,6 @@ export class Trail {
     const { x, y, loss, look } = this.path;
     const last = x.length - 1;
     const rows = inside(this.panel.view, x[last], y[last]) ? [...this.rows, last] : this.rows;
-    const leaving = exits(this.panel, this.path);
     return [
       { ...look.line, x, y, customdata: loss },
       {
@@ -30,9 +31,9 @@ export class Trail {
       },
       {
         ...look.exits,
-        x: leaving.map((exit) => exit.x),
-        y: leaving.map((exit) => exit.y),
-        marker: { ...look.exits.marker, angle: leaving.map((exit) => exit.angle) },
+        x: this.exits.map((exit) => exit.x),
+        y: this.exits.map((exit) => exit.y),
+        marker: { ...look.exits.marker, angle: this.exits.map((exit) => exit.angle) },
       },
     ];
   }
@@ -49,6 +50,7 @@ export class Trail {
       const until = Math.min(row + 1, time);
       const [toX, toY] = [between(x, until), between(y, until)];
       const stays = inside(panel.view, toX, toY);
+      /** @type {number[] | null} */
       const part = joined && stays ? [0, 0, toX, toY] : clip(panel.view, x[row], y[row], toX, toY);
       if (part) {
         if (!joined) pen.moveTo(...toPixels(panel, part[0], part[1]));
@@ -63,14 +65,20 @@ export class Trail {
     pen.strokeStyle = look.colour;
     pen.lineWidth = look.line.line.width;
     pen.stroke();
-    for (const row of this.rows) {
-      if (row <= time) sheet.mark(look, toPixels(panel, x[row], y[row]), DOT);
-    }
   }
 
   /** @param {import("./sheet.js").Sheet} sheet @param {number} time */
-  drawBall(sheet, time) {
-    const [x, y] = [between(this.path.x, time), between(this.path.y, time)];
-    if (inside(this.panel.view, x, y)) sheet.mark(this.path.look, toPixels(this.panel, x, y), BALL);
+  drawMarks(sheet, time) {
+    const { panel } = this;
+    const { x, y, look } = this.path;
+    for (const row of this.rows) {
+      if (row <= time) sheet.mark(look, toPixels(panel, x[row], y[row]), DOT);
+    }
+    const ball = /** @type {const} */ ([between(x, time), between(y, time)]);
+    if (inside(panel.view, ...ball)) sheet.mark(look, toPixels(panel, ...ball), BALL);
+    for (const exit of this.exits) {
+      const at = toPixels(panel, exit.x, exit.y);
+      if (exit.row <= time) sheet.mark({ ...look, outline: ARROW }, at, look.exits.marker.size, exit.angle);
+    }
   }
 }

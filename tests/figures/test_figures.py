@@ -1,0 +1,77 @@
+import base64
+import json
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from descent_lab.experiments.terrain import sample
+from descent_lab.figures import contour, paths
+from descent_lab.scene import read_link
+from descent_lab.ui.exchange import Request, answer
+from landscapes import SURFACES
+
+
+def unpack(packed):
+    values = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
+    return values.reshape([int(n) for n in packed.get("shape", "-1").split(",")])
+
+
+def ask(link, *edits, have=()):
+    return json.loads(answer(Request(link, edits, have)).body)
+
+
+def test_the_grid_is_not_transposed():
+    view = (-0.75, 6.75, -0.75, 6.75)  # a node every 0.05
+    terrain = sample(SURFACES["beale"], view)
+    half, three = (np.abs(terrain.x - at).argmin() for at in (0.5, 3))
+    assert terrain.loss[half, three] == pytest.approx(0, abs=1e-20)
+    assert terrain.loss[three, half] == pytest.approx(289.453125)
+    drawn = unpack(contour.ground(SURFACES["beale"], view)["data"][0]["z"])
+    assert drawn[half, three] == drawn.min() < drawn[three, half]
+
+
+def test_the_colour_bar_names_the_losses_drawn():
+    trace = contour.ground(SURFACES["bowl"], (-2, 2, -2, 2))["data"][0]
+    x, z = unpack(trace["x"]), unpack(trace["z"])
+    middle = len(x) // 2
+    for height, label in zip(
+        *(trace["colorbar"][k] for k in ("tickvals", "ticktext")), strict=True
+    ):
+        radius = np.interp(height, z[middle, middle:], x[middle:])
+        assert radius**2 == pytest.approx(float(label), rel=0.02, abs=1e-3)
+
+
+@pytest.mark.parametrize("key", SURFACES)
+def test_plotly_accepts_the_figures(key):
+    scene = read_link(f"surface={key}")
+    ground = contour.ground(scene.landscape, scene.view)
+    runs = [
+        look[part] for look in paths.looks(scene) for part in ("line", "dots", "exits", "curve")
+    ]
+    text = re.sub(r"var\(--[\w-]+\)", "red", json.dumps([ground["data"] + runs, ground["layout"]]))
+    assert go.Figure(*json.loads(text)).layout.yaxis.scaleanchor == "x"
+
+
+def test_a_knob_change_sends_only_its_own_run():
+    before = ask("")
+    after = ask(before["link"], ("knob.0.alpha", "0.0007"), have=list(before["keys"].values()))
+    sent = {name for name, key in after["keys"].items() if key in after["bodies"]}
+    assert {name for name in sent if not name.startswith("html")} == {"run.0"}
+
+
+def test_a_diverging_run_leaves_the_rest_untouched():
+    calm = ask("surface=beale&start=4,4&opt=adam&opt=gd:alpha=1e-7")
+    wild = ask(calm["link"], ("knob.1.alpha", "0.01"))
+    assert all(wild["keys"][part] == calm["keys"][part] for part in ("ground", "run.0", "scene"))
+    run = wild["bodies"][wild["keys"]["run.1"]]
+    assert run["outcome"] == "diverged"
+    assert run["span"][1] == pytest.approx(13.5**2 + 62.25**2 + 254.625**2)  # the loss at (4, 4)
+
+
+def test_a_bad_edit_keeps_the_scene():
+    link = ask("surface=beale")["link"]
+    reply = ask(link, ("knob.0.alpha", "<b>fast</b>"))
+    assert reply["link"] == link
+    assert "gd alpha must be a number" in reply["errors"][0]

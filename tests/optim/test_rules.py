@@ -1,0 +1,94 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from landscapes import SURFACES
+from optim import OPTIMIZERS, run, run_batch
+
+BOWL, ROSENBROCK = SURFACES["bowl"], SURFACES["rosenbrock"]
+TORCH = json.loads((Path(__file__).parents[1] / "reference/torch_paths.json").read_text())["runs"]
+
+# x after steps 1 to 3 on x² + y² from (1, 0), with α = 0.1: worked from the papers' equations.
+WORKED = {
+    "gd": [0.8, 0.64, 0.512],
+    "momentum": [0.8, 0.46, 0.062],
+    "nag-lookahead": [0.8, 0.496, 0.17792],
+    "nag": [0.62, 0.2224, -0.108352],
+    "adagrad": [0.9, 0.833104, 0.780456],
+    "rmsprop": [0.683772, 0.498871, 0.369181],
+    "adam": [0.9, 0.800412, 0.701586],
+}
+
+
+@pytest.mark.parametrize("key", WORKED)
+def test_first_steps_on_the_bowl(key):
+    assert_allclose(run(key, BOWL, (1, 0), 3, alpha=0.1).path[1:, 0], WORKED[key], atol=6e-7)
+
+
+@pytest.mark.parametrize("case", TORCH, ids=lambda case: f"{case['opt']}-{case['surface']}")
+def test_matches_torch(case):
+    trace = run(case["opt"], SURFACES[case["surface"]], case["path"][0], 100, **case["knobs"])
+    assert_allclose(trace.path, case["path"], rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "case", [c for c in TORCH if c["opt"] == "nag"], ids=lambda c: c["surface"]
+)
+def test_the_look_ahead_point_is_torchs_nesterov_iterate(case):
+    surface, knobs = SURFACES[case["surface"]], case["knobs"]
+    path = run("nag-lookahead", surface, case["path"][0], 100, **knobs).path
+    # The last move is −αm, so θ − αβm is θ plus β times that move.
+    look_ahead = path[1:] + knobs["beta"] * np.diff(path, axis=0)
+    assert_allclose(look_ahead, case["path"][1:], rtol=0, atol=1e-9)
+
+
+def test_the_look_ahead_keeps_its_alpha():
+    trace = run("nag-lookahead", ROSENBROCK, (-1.5, 2), 5000, alpha=0.0005)
+    assert trace.outcome == "minimum"
+
+
+def test_eps_is_outside_the_root():
+    path = run("rmsprop", BOWL, (1e-5, 0), 1, alpha=0.01, gamma=0.9).path
+    assert path[0, 0] - path[1, 0] == pytest.approx(0.031573, abs=1e-6)
+
+
+def test_nothing_is_clipped():
+    assert_allclose(run("gd", ROSENBROCK, (-2, 2), 1, alpha=0.001).path[1], (-0.394, 2.4))
+
+
+def test_a_row_holds_the_loss_at_its_own_point():
+    trace = run("gd", BOWL, (1, 0), 5, alpha=0.1)
+    assert trace.path.shape == (6, 2)
+    assert (trace.path[1, 0], trace.loss[1]) == pytest.approx((0.8, 0.64))
+
+
+@pytest.mark.parametrize("key", OPTIMIZERS)
+def test_a_batch_gives_each_run_bit_for_bit(key):
+    surface = SURFACES["beale"]
+    knobs = OPTIMIZERS[key].suggest(surface.rate, surface.stride)
+    starts = np.array([[1, 0.5, 4], [1.5, -1, 4]])
+    varied = {name: value * np.array([[1], [0.7]]) for name, value in knobs.items()}
+    batch = run_batch(key, surface, starts, 150, **varied)
+    for i, j in np.ndindex(2, 3):
+        alone = run(key, surface, starts[:, j], 150, **{n: v[i, 0] for n, v in varied.items()})
+        assert_array_equal(batch[i, j].path, alone.path)
+        assert (batch[i, j].outcome, batch[i, j].settled) == (alone.outcome, alone.settled)
+
+
+@pytest.mark.parametrize(
+    ("key", "start", "knobs", "message"),
+    [
+        ("adan", (1, 0), {}, "unknown optimizer"),
+        ("gd", (1, 0), {"beta": 0.9}, "no knob 'beta'"),
+        ("adam", (1, 0), {"beta": 1}, "beta must be from"),
+        ("gd", (1, 0), {"alpha": float("nan")}, "alpha must be from"),
+        ("gd", (1, 0, 0), {}, "x and y"),
+        ("gd", (1, 0), {"alpha": [0.1, 0.2]}, "run_batch"),
+    ],
+)
+def test_misuse_is_named(key, start, knobs, message):
+    with pytest.raises(ValueError, match=message):
+        run(key, BOWL, start, 3, **knobs)

@@ -1,0 +1,115 @@
+import pytest
+
+from descent_lab.scene import InputError, Scene, edit, read_link, write_link
+
+# As the first release wrote it. Every later release has to read it the same way.
+STORED = (
+    "?v=1&surface=ravine&param=kappa=40,phi=15&start=-4,1.25&steps=300&opt=gd:alpha=0.01"
+    "&opt=adam:alpha=0.01,beta=0.8,gamma=0.99,eps=1e-7&select=2&share=1&view=-5,2,-2,2.5"
+    "&mode=side&theme=dark"
+)
+
+
+def test_a_stored_link_opens_whole_and_is_written_back_the_same():
+    scene = read_link(STORED)
+    assert (scene.start, scene.steps, scene.view) == ((-4, 1.25), 300, (-5, 2, -2, 2.5))
+    assert dict(scene.runs[1].knobs) == {"alpha": 0.01, "beta": 0.8, "gamma": 0.99, "eps": 1e-7}
+    assert [p.value for p in scene.landscape.parameters] == [40, 15]
+    assert write_link(scene) == STORED
+
+
+def test_the_opening_scene():
+    scene = read_link("")
+    assert scene.landscape.key == "rosenbrock"
+    assert [run.key for run in scene.runs] == ["gd", "momentum", "adam"]
+
+
+def test_every_digit_survives():
+    scene = edit(Scene.opening(), "start", f"{0.1 + 0.2};{-1e-17}")
+    assert read_link(write_link(scene)).start == (0.1 + 0.2, -1e-17)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "http://localhost:8501/?surface=beale&start=1.5,-2&steps=1000&opt=adam:alpha=0.01,beta=0.8#x",
+        "Surface=BEALE&start=(1.5, −2)&steps=1,000&opt=Adam: LR=1e-2, β1=.8",
+        "opt=adam:alpha=0,01,beta=0,8&steps=1.000&start=1,5;-2&surface=beale&utm_source=mail",
+        "surface=beale&amp;start=1,5 -2&amp;steps=1e3&amp;opt=adam:alpha=10^-2 beta=0.8",
+        "surface=beale&start=[1.5,-2]&steps=1 000&opt=adam:α=1×10⁻²;β=0.8&embed=true",
+    ],
+)
+def test_links_as_people_type_them(typed):
+    assert read_link(typed) == read_link(
+        "surface=beale&start=1.5,-2&steps=1000&opt=adam:alpha=0.01,beta=0.8"
+    )
+
+
+@pytest.mark.parametrize(
+    ("bad", "named"),
+    [
+        ("steps=lots", "steps must be a number"),
+        ("steps=10001", "steps must be from 1 to 10000"),
+        ("steps=2.5", "whole number"),
+        ("steps=2²", "steps must be a number"),
+        ("view=1,0,0,1", "view"),
+        ("view=1,1.0000001,1,1.0000001", "as close as"),
+        ("opt=adan", "Did you mean adam"),
+        ("mode=cinema", "mode"),
+        ("strat=1,1", "Did you mean start"),
+        ("select=9", "select"),
+        ("param=kappa=3", "param"),
+        ("v=2", "version 1"),
+    ],
+)
+def test_one_bad_field_is_named_and_the_rest_stands(bad, named):
+    good = "surface=beale&start=2,2&opt=gd:alpha=0.003"
+    errors = []
+    assert read_link(f"{good}&{bad}", errors.append) == read_link(good)
+    assert len(errors) == 1
+    assert named in str(errors[0])
+
+
+def test_one_bad_knob_leaves_the_others():
+    errors = []
+    (run,) = read_link("opt=adam:alpha=0.02,beta=7,gamma=0.5", errors.append).runs
+    assert (run["alpha"], run["beta"], run["gamma"]) == (0.02, 0.9, 0.5)
+    assert "adam beta" in str(errors[0])
+
+
+@pytest.mark.parametrize(
+    ("link", "named"),
+    [
+        ("start=nan,1", "number"),
+        ("start=1e999,1", "from"),
+        ("start=1,5,2,5", "semicolons"),
+        ("opt=gd:alpha=1,000", "could mean 1 or 1000"),
+        ("opt=gd:beta=0.9", "Choose from alpha"),
+        ("opt=gd:alpha=-1", "from 0"),
+        ("&".join(["opt=gd"] * 9), "at most 8"),
+        ("steps=1&steps=2", "more than once"),
+        ("start=" + "1" * 20_000, "at most"),
+    ],
+)
+def test_refusals(link, named):
+    with pytest.raises(InputError, match=named):
+        read_link(link)
+
+
+def test_a_shared_alpha_follows_any_run_and_reaches_new_ones():
+    scene = edit(edit(read_link("share=1"), "knob.2.alpha", "0.004"), "add", "rmsprop")
+    assert [run["alpha"] for run in scene.runs] == [0.004] * 4
+
+
+def test_a_race_of_two_rates_survives_a_change_of_surface():
+    scene = edit(read_link("surface=bowl&opt=gd&opt=gd:alpha=0.3"), "surface", "beale")
+    assert scene.runs[1]["alpha"] == pytest.approx(3 * scene.runs[0]["alpha"])
+
+
+def test_a_scene_is_the_same_by_any_route():
+    scene = Scene.opening()
+    for name, text in [("surface", "ravine"), ("knob.1.beta", "0.5"), ("add", "nag"),
+                       ("remove", "3"), ("start.0", "7"), ("surface", "beale"), ("reset", ""),
+                       ("select", "1")]:  # fmt: skip
+        scene = edit(scene, name, text)
+    assert scene == read_link("surface=beale")
