@@ -2,17 +2,21 @@
 
 from landscapes.catalogue import SURFACES
 from landscapes.critical import CriticalPoint, critical_points
+from landscapes.errors import FormulaError
 from landscapes.landscape import Landscape, View
 from landscapes.program import Formula
 from landscapes.surface import Parameter, Surface
+from landscapes.typed import from_formula
 
 __all__ = [
     "SURFACES",
     "CriticalPoint",
     "Formula",
+    "FormulaError",
     "Landscape",
     "Parameter",
     "Surface",
     "View",
     "critical_points",
+    "from_formula",
 ]

@@ -23,14 +23,8 @@ def critical_points(landscape: Landscape, view: View) -> list[CriticalPoint]:
     """The critical points that a 96 × 96 grid can tell apart, lowest first. Kinks count."""
     left, right, bottom, top = view
     cell = max(right - left, top - bottom) / _CELLS
-    points = _seeds(landscape, view)
-
-    # Newton's method at a shrinking radius: quadratic on smooth ground, bisection at a kink.
-    radius = cell
-    for _ in range(28):
-        step = np.nan_to_num(landscape.newton_step(points, radius)[0], posinf=0, neginf=0)
-        points = points + step * np.minimum(1, 2 * radius / np.abs(step).max(axis=0, initial=0))
-        radius *= 0.7
+    seeds = _seeds(landscape, view)
+    points = np.hstack([_newton(landscape, seeds, cell), _cut(landscape, seeds[:, :40], 4 * cell)])
     kinds, points = landscape.classify(points, cell / 200)
     losses = landscape.value(points)
 
@@ -45,8 +39,29 @@ def critical_points(landscape: Landscape, view: View) -> list[CriticalPoint]:
     return found
 
 
+def _newton(landscape: Landscape, points: Array, radius: float) -> Array:
+    """At a shrinking radius: quadratic on smooth ground, and bisection at an upright kink."""
+    for _ in range(28):
+        step = np.nan_to_num(landscape.newton_step(points, radius)[0])
+        points = points + step * np.minimum(1, 0.6 * radius / np.abs(step).max(axis=0, initial=0))
+        radius *= 0.7
+    return points
+
+
+def _cut(landscape: Landscape, points: Array, radius: float) -> Array:
+    """The ellipsoid method, which finds a minimum on a slanting or curved crease as well."""
+    shape = radius**2 * np.eye(2)[..., None]
+    for _ in range(90):
+        g = landscape.gradient(points)
+        reach = (shape * g).sum(axis=1)
+        reach = np.nan_to_num(reach / np.sqrt((reach * g).sum(axis=0)), posinf=0, neginf=0)
+        points = points - reach / 3
+        shape = 4 / 3 * (shape - 2 / 3 * reach * reach[:, None])
+    return points
+
+
 def _seeds(landscape: Landscape, view: View) -> Array:
-    """Centres of the cells in which both parts of the gradient reach zero."""
+    """Centres of the cells in which both parts of the gradient reach zero, lowest first."""
     left, right, bottom, top = view
     grid = np.array(
         np.meshgrid(np.linspace(left, right, _CELLS + 1), np.linspace(bottom, top, _CELLS + 1))

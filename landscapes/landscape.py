@@ -22,13 +22,13 @@ class Landscape(ABC):
     def gradient(self, points: ArrayLike) -> Array: ...
 
     def hessian(self, points: ArrayLike) -> Array:
-        return self._curvature(np.asarray(points, dtype=float), 1e-5)
+        return self.curvature(np.asarray(points, dtype=float), 1e-5)
 
     def outside(self, points: Array) -> NDArray[np.bool_]:
         """Where the loss or its gradient does not exist, as opposed to overflowing."""
         return np.zeros(points.shape[1:], dtype=bool)
 
-    def _curvature(self, points: Array, radius: float) -> Array:
+    def curvature(self, points: Array, radius: float) -> Array:
         """The Hessian as it looks at this radius, where a kink is a steep bend."""
         size = len(points)
         shifts = radius * np.eye(size).reshape(size, size, *[1] * (points.ndim - 1))
@@ -37,13 +37,14 @@ class Landscape(ABC):
 
     def newton_step(self, points: Array, radius: float) -> tuple[Array, Array]:
         """For points (coordinate, n): the way to the nearest critical point, and the main axes."""
-        hessian = np.moveaxis(self._curvature(points, radius), -1, 0)
+        hessian = np.moveaxis(self.curvature(points, radius), -1, 0)
         known = np.asarray(np.isfinite(hessian).all(axis=(1, 2)))
-        bend, axes = np.linalg.eigh(np.where(known[:, None, None], hessian, 0))
+        hessian = np.where(known[:, None, None], hessian, 0)
+        bend, axes = np.linalg.eigh(hessian)
         slope = np.einsum("nij,in->nj", axes, self.gradient(points))
         # Along the floor of a level valley both are rounding noise, and their ratio means nothing.
-        noise = 1e-9 * radius * np.abs(bend).max(axis=1, keepdims=True)
-        along = np.where(np.abs(slope) <= noise, 0, -slope / bend)
+        noise = 1e-9 * radius * (np.abs(axes) * (np.abs(hessian) @ np.abs(axes))).sum(axis=1)
+        along = np.where(np.abs(slope) <= noise, 0, np.clip(-slope / (bend + 0.0), -1e30, 1e30))
         return np.where(known, np.einsum("nij,nj->in", axes, along), np.nan), axes
 
     def classify(self, points: Array, radius: float) -> tuple[NDArray[np.str_], Array]:
@@ -54,6 +55,8 @@ class Landscape(ABC):
         # At a kink the step overshoots, and the point itself is the better estimate.
         smooth = _norm(self.gradient(moved)) < _norm(self.gradient(points)) / 2
         centre = np.where(smooth, moved, points)
+        if len(points) == 2:
+            near = (near & smooth) | self._surrounded(points, 1.5 * radius)
 
         # Heights along each main axis settle the kind even where the Hessian is zero.
         ways = np.concatenate([axes, -axes], axis=2).transpose(1, 2, 0)
@@ -72,6 +75,15 @@ class Landscape(ABC):
             "flat",
         )
         return kind, centre
+
+    def _surrounded(self, points: Array, radius: float) -> NDArray[np.bool_]:
+        """Whether no direction leads down all around: false on the sloping floor of a crease."""
+        turns = np.linspace(0, 2 * np.pi, 16, endpoint=False)[:, None] + 0.1
+        gx, gy = self.gradient(points[:, None] + radius * np.array([np.cos(turns), np.sin(turns)]))
+        headings = np.sort(np.arctan2(gy, gx), axis=0)
+        gaps = np.diff(headings, axis=0, append=headings[:1] + 2 * np.pi)
+        level = ((gx == 0) & (gy == 0)).any(axis=0) | (_norm(self.gradient(points)) == 0)
+        return np.asarray(level | (gaps.max(axis=0) <= np.pi + 1e-6))
 
 
 def _norm(vectors: Array) -> Array:

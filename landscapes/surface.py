@@ -1,12 +1,13 @@
 """A two-variable landscape made from a formula, with a scene worth seeing on it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from landscapes.landscape import Array, Landscape, View
 from landscapes.program import Compiled, Formula
@@ -38,6 +39,7 @@ class Surface(Landscape):
     stride: float  # a step length that suits the adaptive methods
     inertia: float = 0.9  # a momentum decay that suits the heavy-ball methods
     parameters: tuple[Parameter, ...] = ()
+    text: str = ""  # what was typed, if anything was
 
     def having(self, **values: float) -> "Surface":
         """The same surface with other values of its parameters."""
@@ -51,7 +53,23 @@ class Surface(Landscape):
         return np.asarray(self._call(self.formula.program.value, points)[0])
 
     def gradient(self, points: ArrayLike) -> Array:
-        return self._call(self.formula.program.gradient, points)
+        program = self.formula.program
+        found = self._call(program.gradient, points)
+        if program.total or math.isfinite(found.sum()):
+            return found[:2]
+        at, slopes, loss = np.asarray(points, dtype=float), found[:2], found[2]
+        # At a cone's tip the chain rule gives 0/0, and the slope across the point is the answer.
+        tips = np.isnan(slopes).any(axis=0) & np.isfinite(loss)
+        if tips.any():
+            shifts = 1e-7 * np.eye(2)[..., None]
+            near = at[:, tips][:, None]
+            slopes[:, tips] = (self.value(near + shifts) - self.value(near - shifts)) / 2e-7
+        return np.where(np.isnan(loss), np.nan, slopes)
+
+    def outside(self, points: Array) -> NDArray[np.bool_]:
+        if self.formula.program.total:
+            return super().outside(points)
+        return np.asarray(self.formula.program.outside(*points, *self._values))
 
     def hessian(self, points: ArrayLike) -> Array:
         entries = self._call(self.formula.program.hessian, points)

@@ -1,6 +1,7 @@
 """Gradient-based optimizers in NumPy: each rule written once, for one path or for a batch."""
 
 from optim.catalogue import OPTIMIZERS
+from optim.effects import Effects
 from optim.knobs import Knob
 from optim.loop import Batch, Trace, run, run_batch
 from optim.optimizer import Optimizer
@@ -10,6 +11,7 @@ __all__ = [
     "OPTIMIZERS",
     "TOLERANCE",
     "Batch",
+    "Effects",
     "Knob",
     "Optimizer",
     "Outcome",

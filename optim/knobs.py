@@ -13,8 +13,8 @@ class Knob:
     scale: str  # "log", "linear", or "decay": linear, and finer towards 1
     advanced: bool = False
 
-    def at(self, default: float) -> "Knob":
-        return replace(self, default=default)
+    def at(self, default: float, meaning: str = "") -> "Knob":
+        return replace(self, default=default, meaning=meaning or self.meaning)
 
 
 _DECAY = ((0.0, 0.999999), (0.0, 0.999), "decay")
@@ -23,3 +23,4 @@ ALPHA = Knob("alpha", "learning rate", 0.01, (0.0, 1e9), (1e-5, 10.0), "log")
 BETA = Knob("beta", "momentum decay", 0.9, *_DECAY)
 GAMMA = Knob("gamma", "decay of squared gradients", 0.999, *_DECAY)
 EPS = Knob("eps", "guard against division by zero", 1e-8, (0.0, 1e3), (1e-12, 1.0), "log", True)
+DECAY = Knob("decay", "weight decay", 0.01, (0.0, 1e3), (0.0, 1.0), "linear")

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from optim.catalogue import OPTIMIZERS
+from optim.effects import PLAIN, Effects
 from optim.objective import Array, Objective, Values
 from optim.optimizer import Optimizer
 from optim.outcomes import PROBE, Outcome, judge
@@ -47,22 +48,28 @@ class Batch:
 
 
 def iterate(
-    optimizer: Optimizer, objective: Objective, theta: Array, knobs: Values
-) -> Iterator[Values]:
-    """Every quantity that the rule computed, for step 1, 2, and so on without end."""
+    optimizer: Optimizer, objective: Objective, theta: Array, steps: int, effects: Effects,
+    knobs: Values,
+) -> Iterator[Values]:  # fmt: skip
+    """Every quantity that the rule computed, for step 1, 2, and on past `steps` at its last α."""
     values: Values = dict.fromkeys(optimizer.inputs, np.zeros_like(theta))
-    values |= knobs | {"theta": theta, "grad": objective.gradient}
+    values |= {name: make(theta) for name, make in optimizer.initial.items()} | knobs
+    values |= {"theta": theta, "loss": objective.value, "hess": objective.hessian}
+    values["grad"] = effects.disturbed(objective.gradient)
+    shares = effects.shares(steps).tolist() if effects.varies_alpha else []
     inputs = itemgetter(*optimizer.inputs)
     for t in count(1):
         # As an array, t takes β**t through NumPy, which rounds alike alone and in a batch.
         values["t"] = np.array(float(t))
+        if t <= len(shares):
+            values["alpha"] = knobs["alpha"] * shares[t - 1]
         values = optimizer.rule(*inputs(values))
         yield values
 
 
 def run_batch(
     optimizer: Optimizer | str, objective: Objective, start: ArrayLike, steps: int,
-    **knobs: ArrayLike,
+    effects: Effects = PLAIN, **knobs: ArrayLike,
 ) -> Batch:  # fmt: skip
     """Run from `start`, of shape (coordinates, ...), whose batch broadcasts with the knobs."""
     if isinstance(optimizer, str):
@@ -79,7 +86,7 @@ def run_batch(
         path[0, axis] = coordinate
 
     with np.errstate(all="ignore"):
-        updates = iterate(optimizer, objective, path[0], settings)
+        updates = iterate(optimizer, objective, path[0], steps, effects, settings)
         for t, values in zip(range(1, len(path)), updates, strict=False):
             path[t] = values["theta"]
             if t % 64 == 0 and not np.isfinite(path[t]).any():
@@ -98,9 +105,10 @@ def run_batch(
 
 
 def run(
-    optimizer: Optimizer | str, objective: Objective, start: ArrayLike, steps: int, **knobs: float
-) -> Trace:
+    optimizer: Optimizer | str, objective: Objective, start: ArrayLike, steps: int,
+    effects: Effects = PLAIN, **knobs: float,
+) -> Trace:  # fmt: skip
     """Run one optimizer from one start."""
     if np.ndim(start) != 1 or any(map(np.ndim, knobs.values())):
         raise ValueError("run takes one start and one value a knob; run_batch takes arrays")
-    return run_batch(optimizer, objective, start, steps, **knobs)[()]
+    return run_batch(optimizer, objective, start, steps, effects, **knobs)[()]

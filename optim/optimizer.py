@@ -3,7 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from optim.knobs import Knob
-from optim.objective import Values
+from optim.objective import Array, Values
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +21,13 @@ class Optimizer:
     rule: Callable[..., Values]
     knobs: tuple[Knob, ...]
     citation: str
-    # A good α is a multiple of gradient descent's ("rate"), of a step length ("stride"), or of 1.
-    pace: tuple[Literal["rate", "stride", "unit"], float]
+    # A good α is a multiple of gradient descent's ("rate"), of a step length ("stride"), of a
+    # blend that is safe as either ("least"), or of 1.
+    pace: tuple[Literal["rate", "stride", "least", "unit"], float]
     note: str = ""
+    group: str = "Core"
+    initial: Mapping[str, Callable[[Array], Array]] = field(default_factory=dict)  # if not zero
+    evaluations: int = 1  # gradients a step, or other work that is counted as such
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
@@ -43,7 +47,8 @@ class Optimizer:
     def suggest(self, rate: float, stride: float, inertia: float = 0.9) -> dict[str, float]:
         """Knob values for a surface that suits this descent rate, step length and momentum."""
         unit, factor = self.pace
-        alpha = factor * {"rate": rate, "stride": stride, "unit": 1.0}[unit]
+        units = {"rate": rate, "stride": stride, "least": min(2 * rate, stride), "unit": 1.0}
+        alpha = factor * units[unit]
         suited = {"alpha": float(f"{alpha:.2g}")} | ({"beta": inertia} if unit == "rate" else {})
         return {knob.name: suited.get(knob.name, knob.default) for knob in self.knobs}
 

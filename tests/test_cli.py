@@ -59,9 +59,11 @@ def test_csv_and_table(cli):
 @pytest.mark.parametrize(
     ("words", "named"),
     [
-        (["run", "--surface", "bael"], "Did you mean beale"),
+        (["run", "--surface", "beal"], "Did you mean beale"),
         (["run", "--steps", "0"], "steps"),
         (["run", "?opt=gd:alpha=x"], "alpha"),
+        (["run", "--formula", "log(x)+y", "--start=-1,0"], "start: the loss cannot"),
+        (["run", "--formula", "-1/3x^2"], "could mean"),
         (["--port", "http"], "port"),
     ],
 )

@@ -8,7 +8,9 @@ from descent_lab.scene.model import Run, Scene, Setup
 
 @lru_cache(maxsize=128)
 def trace(setup: Setup, run: Run) -> optim.Trace:
-    return optim.run(run.optimizer, setup.landscape, setup.start, setup.steps, **dict(run.knobs))
+    return optim.run(
+        run.optimizer, setup.landscape, setup.start, setup.steps, setup.effects, **dict(run.knobs)
+    )
 
 
 def traces(scene: Scene) -> list[optim.Trace]:

@@ -1,10 +1,11 @@
 """A surface sampled for one view, with a scale of heights that shows its shape."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from landscapes import Landscape, View
+from landscapes import CriticalPoint, Landscape, View, critical_points
 from landscapes.landscape import Array
 
 _CELLS = 150  # across the view's longer side
@@ -46,6 +47,14 @@ def sample(landscape: Landscape, view: View) -> Terrain:
     x, y = _axis((left + right) / 2, side), _axis((bottom + top) / 2, side)
     loss = landscape.value(np.meshgrid(x, y))
     return Terrain(x, y, loss, fit_heights(loss[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]))
+
+
+@lru_cache(maxsize=128)
+def landmarks(landscape: Landscape, view: View) -> list[CriticalPoint]:
+    """The critical points in the square around the view, which is what gets sampled."""
+    left, right, bottom, top = view
+    x, y, half = (left + right) / 2, (bottom + top) / 2, max(right - left, top - bottom) / 2
+    return critical_points(landscape, (x - half, x + half, y - half, y + half))
 
 
 def _axis(centre: float, side: float) -> Array:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from descent_lab.experiments.terrain import Heights, sample
+from descent_lab.experiments.terrain import Heights, Terrain, landmarks, sample
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
+from descent_lab.figures.typeset import letter
 from descent_lab.language import _
-from landscapes import CriticalPoint, Surface, View, critical_points
+from landscapes import CriticalPoint, Surface, View
+from landscapes.landscape import Array
 
 _LEVELS = 16
 _BELOW, _ABOVE = 0.5, 0.5  # how far heights may run past the scale before they are cut off
@@ -16,7 +18,7 @@ _UNIT = 65535 / (_BELOW + 1 + _ABOVE)  # heights travel as 16-bit numbers
 def ground(surface: Surface, view: View) -> Json:
     terrain = sample(surface, view)
     with np.errstate(all="ignore"):
-        height = np.clip(np.nan_to_num(terrain.heights(terrain.loss)), -_BELOW, 1 + _ABOVE)
+        height = _filled(np.clip(terrain.heights(terrain.loss), -_BELOW, 1 + _ABOVE))
     step = _UNIT / _LEVELS
     contour = {
         "type": "contour",
@@ -36,13 +38,51 @@ def ground(surface: Surface, view: View) -> Json:
     }
     x, y = surface.formula.variables
     return {
-        "data": [contour, *_marks(critical_points(surface, view))],
+        "data": [contour, *_undefined(terrain, view), *_marks(landmarks(surface, view))],
         "layout": style.layout(
-            xaxis=style.axis(f"<i>{x}</i>"),
-            yaxis=style.axis(f"<i>{y}</i>", scaleanchor="x", scaleratio=1),
+            xaxis=style.axis(f"<i>{letter(x)}</i>"),
+            yaxis=style.axis(f"<i>{letter(y)}</i>", scaleanchor="x", scaleratio=1),
             dragmode="pan",
         ),
     }
+
+
+def _filled(height: Array) -> Array:
+    """Without NaN, over which Plotly is very slow. The rim carries on under the cover."""
+    for _ring in range(2):
+        for axis, shift in ((0, 1), (0, -1), (1, 1), (1, -1)):
+            height = np.where(np.isnan(height), np.roll(height, shift, axis), height)
+    return np.nan_to_num(height)
+
+
+def _undefined(terrain: Terrain, view: View) -> list[Json]:
+    """A labelled cover over the region in which the formula has no value."""
+    missing = np.isnan(terrain.loss)
+    # A lone point or line, such as 0/0 on an axis, has no area to cover.
+    if not (missing[1:, 1:] & missing[:-1, 1:] & missing[1:, :-1] & missing[:-1, :-1]).any():
+        return []
+    cover = {
+        "type": "contour",
+        "x": pack(terrain.x, "f8"),
+        "y": pack(terrain.y, "f8"),
+        "z": pack(missing, "u1"),
+        "contours": {"type": "constraint", "operation": "<", "value": 0.5},
+        "fillcolor": "var(--undefined)",
+        "line": {"color": style.MUTED, "width": 1, "dash": "dot"},
+        "hoverinfo": "skip",
+    }
+    x, y = np.meshgrid(terrain.x, terrain.y)
+    depth = (missing & (view[0] < x) & (x < view[1]) & (view[2] < y) & (y < view[3])).astype(int)
+    for level in range(1, 30):  # wears the region away, to put the label where there is most room
+        rolled = [np.roll(depth, shift, axis) for shift in (1, -1) for axis in (0, 1)]
+        depth += np.min([depth, *rolled], axis=0) >= level
+    deepest = np.flatnonzero(depth == depth.max())
+    at = deepest[[len(deepest) // 2]] if depth.max() > 5 else deepest[:0]
+    label = {
+        "type": "scatter", "mode": "text", "x": x.flat[at].tolist(), "y": y.flat[at].tolist(),
+        "text": [_("undefined")], "hoverinfo": "skip",
+    }  # fmt: skip
+    return [cover, label]
 
 
 def _colour_bar(heights: Heights) -> Json:

@@ -4,7 +4,7 @@ import numpy as np
 
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
-from descent_lab.figures.words import outcome_words, run_names
+from descent_lab.figures.words import is_local, outcome_words, run_names
 from descent_lab.language import _
 from descent_lab.scene.model import Scene, Setup
 from optim import Outcome, Trace
@@ -46,8 +46,8 @@ def run_data(setup: Setup, trace: Trace) -> Json:
         "x": pack(x, "f4"),
         "y": pack(y, "f4"),
         "loss": pack(trace.loss, "f8"),
-        "outcome": trace.outcome.value,
-        "words": outcome_words(trace),
+        "outcome": "local" if is_local(setup.landscape, trace) else trace.outcome.value,
+        "words": outcome_words(setup.landscape, trace),
         "span": _span(setup, trace),
     }
 
@@ -70,7 +70,7 @@ def _span(setup: Setup, trace: Trace) -> list[float]:
 def curve_layout(steps: int) -> Json:
     return style.layout(
         xaxis=style.axis(_("step"), range=[0, steps], fixedrange=True),
-        yaxis=style.axis("", showgrid=True, gridcolor=style.LINE, fixedrange=True, nticks=7),
+        yaxis=style.axis("", showgrid=True, gridcolor=style.LINE, fixedrange=True, nticks=5),
         margin={"l": 46, "r": 14, "t": 8, "b": 36, "autoexpand": False},
         dragmode=False,
     )

@@ -6,13 +6,30 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from descent_lab.language import _
 from landscapes import Formula
 from landscapes.notation import GREEK
 from optim import Optimizer
 
-_GREEK = GREEK | {"eps": "ε", "decay": "λ"}
+_GREEK = GREEK | {"eps": "ε", "decay": "λ", "loss": "L"}
 _SUM, _PRODUCT, _ATOM = range(3)
-_FUNCTION_NAMES = {"grad": '<mi mathvariant="normal">∇</mi><mi>L</mi>'}
+_NABLA = '<mi mathvariant="normal">∇</mi>'
+_FUNCTION_NAMES = {
+    "grad": f"{_NABLA}<mi>L</mi>",
+    "hess": f"<msup>{_NABLA}<mn>2</mn></msup><mi>L</mi>",
+    "maximum": "<mi>max</mi>",
+    "log": "<mi>ln</mi>",
+    "log2": "<msub><mi>log</mi><mn>2</mn></msub>",
+    "log10": "<msub><mi>log</mi><mn>10</mn></msub>",
+}
+_TIMES = '<mo lspace="0" rspace="0.05em">\u2063</mo>'  # the unseen sign of a matrix product
+_MATRIX_FORMS = {
+    "dot": f"<msup>{{0}}<mo>⊤</mo></msup>{_TIMES}{{1}}",
+    "outer": f"{{0}}{_TIMES}<msup>{{1}}<mo>⊤</mo></msup>",
+    "apply": f"{{0}}{_TIMES}{{1}}",
+    "sandwich": f"<msup>{{0}}<mo>⊤</mo></msup>{_TIMES}{{1}}{_TIMES}{{0}}",
+    "solve": f"<msup>{{0}}<mn>−1</mn></msup>{_TIMES}{{1}}",
+}
 
 Namer = Callable[[str], str]
 
@@ -52,7 +69,7 @@ def _rank(node: ast.expr) -> int:
     match node:
         case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp():
             return _SUM
-        case ast.BinOp() | ast.Call(func=ast.Name(id="exp" | "sqrt" | "radians")):
+        case ast.BinOp() | ast.Call(func=ast.Name(id="sqrt" | "radians")):
             return _PRODUCT
         case ast.Constant(value=int() | float() as value) if "e" in repr(float(value)):
             return _PRODUCT
@@ -88,12 +105,29 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
                 return f"<mrow>{first}<mo>⋅</mo>{second}</mrow>"
             gap = "0.17em" if re.match(r"(<\w+>)*<mi>\w\w", second) else "0.05em"
             return f'<mrow>{first}<mo lspace="0" rspace="{gap}">\u2062</mo>{second}</mrow>'
+        case ast.Compare(left=left, ops=[op], comparators=[right]):
+            sign = "&gt;" if isinstance(op, ast.Gt) else "&lt;"
+            return f"<mrow>{at_least(_SUM, left)}<mo>{sign}</mo>{at_least(_SUM, right)}</mrow>"
+        case ast.Call(func=ast.Name(id="where")):
+            return _cases(node, name)
         case ast.Call(func=ast.Name(id=function), args=args):
             return _call(function, [expression(arg, name) for arg in args], args[0])
     raise ValueError(f"cannot typeset {ast.unparse(node)}")
 
 
+def _cases(node: ast.expr, name: Namer) -> str:
+    rows = []
+    while isinstance(node, ast.Call) and ast.unparse(node.func) == "where":
+        condition, value, node = node.args
+        rows.append((value, f"<mtext>{_('if')}\u00a0</mtext>{expression(condition, name)}"))
+    rows.append((node, f"<mtext>{_('otherwise')}</mtext>"))
+    cells = (f"<mtr><mtd>{expression(v, name)}</mtd><mtd>{when}</mtd></mtr>" for v, when in rows)
+    return f"<mrow><mo>{{</mo><mtable>{''.join(cells)}</mtable></mrow>"
+
+
 def _call(function: str, args: list[str], first: ast.expr) -> str:
+    if function in _MATRIX_FORMS:
+        return f"<mrow>{_MATRIX_FORMS[function].format(*args)}</mrow>"
     match function:
         case "sqrt":
             return f"<msqrt>{args[0]}</msqrt>"

@@ -1,8 +1,13 @@
 """Runs and their outcomes in plain words."""
 
+import math
+
+from descent_lab.experiments.terrain import landmarks
 from descent_lab.language import _
 from descent_lab.scene.model import Scene
-from optim import Outcome, Trace
+from descent_lab.scene.reading import show
+from landscapes import Surface
+from optim import TOLERANCE, Effects, Outcome, Trace
 
 
 def run_names(scene: Scene) -> list[str]:
@@ -14,12 +19,39 @@ def run_names(scene: Scene) -> list[str]:
     ]
 
 
-def outcome_words(trace: Trace) -> str:
+def effect_words(effects: Effects) -> list[str]:
+    """The training effects that are switched on."""
+    on = [
+        (effects.anneal != "none", _("annealing")),
+        (effects.warmup, _("warm-up")),
+        (effects.noise, _("noise {size}", size=show(effects.noise))),
+        (effects.clip, _("gradients clipped at {size}", size=show(effects.clip))),
+    ]
+    return [words for active, words in on if active]
+
+
+def is_local(landscape: Surface, trace: Trace) -> bool:
+    """Whether this is a minimum other than the lowest in the surface's home view."""
+    if trace.outcome != Outcome.MINIMUM:
+        return False
+    minima = [p for p in landmarks(landscape, landscape.view) if p.kind == "minimum"]
+    if not minima or trace.loss[-1] - minima[0].loss <= 1e-6 * (1 + abs(minima[0].loss)):
+        return False
+    # Within the tolerance of a minimum the loss is still above it, so compare the minima.
+    nearest = min(minima, key=lambda p: math.dist((p.x, p.y), trace.path[-1]))
+    there = math.dist((nearest.x, nearest.y), trace.path[-1]) < 5 * TOLERANCE
+    loss, slack = (nearest.loss, 1e-6) if there else (trace.loss[-1], 1e-2)
+    return bool(loss - minima[0].loss > slack * (1 + abs(minima[0].loss)))
+
+
+def outcome_words(landscape: Surface, trace: Trace) -> str:
     if not len(trace.loss):
         return _("The loss cannot be computed at the start")
     step, last = trace.settled, len(trace.loss) - 1
     loss = f"{trace.loss[-1]:.3g}".replace("e-0", "e-").replace("-", "−")
     match trace.outcome:
+        case Outcome.MINIMUM if is_local(landscape, trace):
+            return _("Caught in a local minimum at step {step}", step=step)
         case Outcome.MINIMUM:
             return _("Reached a minimum at step {step}", step=step)
         case Outcome.SADDLE:

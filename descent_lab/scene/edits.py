@@ -6,17 +6,40 @@ from descent_lab.language import _
 from descent_lab.scene.fields import FIELDS, read_knob, read_optimizer, read_parameter
 from descent_lab.scene.model import MOST_RUNS, Run, Scene
 from descent_lab.scene.reading import InputError, number, quote, refuse, show, whole
+from descent_lab.scene.training import SEEDS
+from descent_lab.scene.work import excess_work
+from landscapes.typed import as_text, from_formula
+from optim.effects import PLAIN
 
 
 def edit(scene: Scene, name: str, text: str) -> Scene:
     """Any link field by its name, or one part of a field, such as `knob.2.alpha` or `start.0`."""
+    edited = _apply(scene, name, text)
+    if error := excess_work(edited):
+        raise error
+    return edited
+
+
+def _apply(scene: Scene, name: str, text: str) -> Scene:
     match name.split("."):
+        case ["formula"] if not text.strip():
+            return scene
+        case ["floor"]:
+            return _apply(scene, "anneal", f"{scene.effects.anneal}:floor={text}")
+        case ["shuffle"]:
+            seed = (scene.effects.seed + 1) % (SEEDS[1] + 1)
+            return _apply(scene.with_effects(seed=seed), "start", "random")
+        case ["own"]:
+            surface = scene.landscape
+            given = {p.name: p.value for p in surface.parameters}
+            own = from_formula(as_text(surface.formula)).having(**given)
+            return replace(scene, landscape=own)
         case [field] if field in FIELDS:
             return FIELDS[field].read(scene, [text], refuse)
         case ["start" | "view" as field, place]:
             values = list(getattr(scene, field))
             values[whole(place, field, (0, len(values) - 1))] = number(text, field)
-            return edit(scene, field, ";".join(map(show, values)))
+            return _apply(scene, field, ";".join(map(show, values)))
         case ["param", parameter]:
             return read_parameter(scene, parameter, text)
         case ["knob", place, knob]:
@@ -34,7 +57,7 @@ def edit(scene: Scene, name: str, text: str) -> Scene:
             return scene.with_runs(runs or scene.runs, scene.selected - (index < scene.selected))
         case ["reset"]:
             runs = tuple(Run.suited(run.key, scene.landscape) for run in scene.runs)
-            return replace(scene, runs=runs, share=False).on(scene.landscape)
+            return replace(scene, runs=runs, share=False, effects=PLAIN).on(scene.landscape)
     raise InputError(_("There is no control named {name}.", name=quote(name)))
 
 

@@ -1,5 +1,6 @@
 """The one table of fields that links, command-line options and the page's controls share."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,8 +9,11 @@ from descent_lab.language import _
 from descent_lab.scene import reading
 from descent_lab.scene.model import MODES, MOST_RUNS, MOST_STEPS, THEMES, Run, Scene
 from descent_lab.scene.reading import InputError, Report, choice, show
-from landscapes import SURFACES
+from descent_lab.scene.training import SEEDS, TRAINING, random_start
+from landscapes import SURFACES, FormulaError, from_formula
+from landscapes.notation import GREEK
 from optim import OPTIMIZERS
+from optim.effects import SCHEDULES
 
 _KNOB_ALIASES = {
     "lr": "alpha", "α": "alpha", "learning rate": "alpha",
@@ -90,7 +94,8 @@ def _read_runs(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
 
 def read_parameter(scene: Scene, name: str, text: str) -> Scene:
     parameters = {parameter.name: parameter for parameter in scene.landscape.parameters}
-    parameter = parameters[choice(name, "param", parameters)]
+    letters = {letter: greek for greek, letter in GREEK.items()}
+    parameter = parameters[choice(name, "param", parameters, letters)]
     value = reading.number(text, f"param {parameter.name}", parameter.limits)
     return replace(scene, landscape=scene.landscape.having(**{parameter.name: value}))
 
@@ -114,7 +119,55 @@ def _read_surface(scene: Scene, text: str) -> Scene:
     return scene.on(SURFACES[choice(text, "surface", SURFACES, labels)])
 
 
+def _read_formula(scene: Scene, text: str) -> Scene:
+    # Spaces of any kind become plain ones, but a new line may end a statement.
+    plain = re.sub(r"[^\S\n]", " ", text)
+    try:
+        return scene.on(from_formula(plain))
+    except FormulaError as error:
+        message = _(error.template, **error.values)
+        if not error.place:
+            raise InputError(_("formula: {message}", message=message)) from None
+        start, end = error.place
+        marked = f"{plain[max(start - 12, 0) : start]}▸{plain[start : min(end + 8, start + 30)]}"
+        raise InputError(
+            _("formula, at character {place} ({marked}): {message}", place=start + 1,
+              marked=marked.strip(), message=message), error.place,
+        ) from None  # fmt: skip
+
+
+def _read_anneal(scene: Scene, text: str) -> Scene:
+    kind, _colon, rest = text.partition(":")
+    scene = scene.with_effects(anneal=choice(kind, "anneal", SCHEDULES))
+    for name, value in reading.assignments(rest):
+        floor = TRAINING[choice(name, "anneal", ["floor"])]
+        scene = scene.with_effects(floor=reading.number(value, "anneal floor", floor.limits))
+    return scene
+
+
+def _write_anneal(scene: Scene) -> str | None:
+    effects = scene.effects
+    return None if effects.anneal == "none" else f"{effects.anneal}:floor={show(effects.floor)}"
+
+
+def _amount(name: str, help: str, limits: tuple[float, float], whole: bool = False) -> Field:
+    """A training effect that is off at 0."""
+
+    def read(scene: Scene, text: str) -> Scene:
+        if whole:
+            value: float = reading.whole(text, name, (int(limits[0]), int(limits[1])))
+        else:
+            value = reading.number(text, name, limits)
+        return scene.with_effects(**{name: value})
+
+    return _single(
+        name, "N", help, read, lambda s: show(v) if (v := getattr(s.effects, name)) else None
+    )
+
+
 def _read_start(scene: Scene, text: str) -> Scene:
+    if text.strip().lower() == "random":
+        return replace(scene, start=random_start(scene))
     x, y = reading.numbers(text, "start", "1,1.5")
     return replace(scene, start=(x, y))
 
@@ -143,15 +196,25 @@ def _commas(values: Sequence[float]) -> str:
 
 # In the order in which they are read: a later field may depend on an earlier one.
 _FIELDS = (
-    _single("surface", "KEY", "a built-in surface", _read_surface, lambda s: s.landscape.key),
+    _single("surface", "KEY", "a built-in surface", _read_surface,
+            lambda s: s.landscape.key or None),
+    _single("formula", "TEXT", "your own loss, in place of a surface", _read_formula,
+            lambda s: s.landscape.text or None),
     Field("param", "NAME=VALUE,...", "the surface's own numbers", _read_parameters,
           _write_parameters),
-    _single("start", "X,Y", "where every run starts", _read_start, lambda s: _commas(s.start)),
+    _amount("seed", "picks the noise and a random start", SEEDS, whole=True),
+    _single("start", "X,Y", "where every run starts; or random", _read_start,
+            lambda s: _commas(s.start)),
     _single("steps", "N", f"number of updates, up to {MOST_STEPS}",
             lambda s, t: replace(s, steps=reading.whole(t, "steps", (1, MOST_STEPS))),
             lambda s: str(s.steps)),
     Field("opt", "KEY[:KNOB=VALUE,...]", f"a run; give it up to {MOST_RUNS} times", _read_runs,
           lambda s: list(map(str, s.runs))),
+    _single("anneal", "KIND[:floor=SHARE]", f"lower alpha over time: {', '.join(SCHEDULES)}",
+            _read_anneal, _write_anneal),
+    _amount("warmup", "steps over which alpha first rises", TRAINING["warmup"].limits, whole=True),
+    _amount("noise", "standard deviation of gradient noise", TRAINING["noise"].limits),
+    _amount("clip", "the longest gradient allowed; 0 is off", TRAINING["clip"].limits),
     _single("select", "N", "the run whose rule is shown, counted from 1",
             lambda s, t: replace(s, selected=reading.whole(t, "select", (1, len(s.runs))) - 1),
             lambda s: str(s.selected + 1) if s.selected else None),

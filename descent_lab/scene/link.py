@@ -1,12 +1,15 @@
 """A Scene as the query string of a link."""
 
+import re
 from collections.abc import Iterable
-from urllib.parse import parse_qsl, urlencode
+from dataclasses import replace
+from urllib import parse
 
 from descent_lab.language import _
 from descent_lab.scene.fields import FIELDS
 from descent_lab.scene.model import Scene
 from descent_lab.scene.reading import InputError, Report, choice, quote, refuse
+from descent_lab.scene.work import excess_work, most_steps
 
 VERSION = "1"
 LONGEST_LINK = 16_000
@@ -23,7 +26,19 @@ def split_link(link: str) -> Pairs:
     address, mark, query = link.strip().partition("#")[0].replace("&amp;", "&").partition("?")
     if not mark and "://" not in address:
         query = address
-    return parse_qsl(query, keep_blank_values=True)
+    query = re.sub(r"(?i)(?<![^&])formula=[^&]*", lambda field: _keep_plus(field[0]), query)
+    return parse.parse_qsl(query, keep_blank_values=True)
+
+
+def _keep_plus(field: str) -> str:
+    """A typed x+y is a sum. Only in a link that a program form-encoded is + a space."""
+    escapes = re.search(r"(?i)%(2[89abcf]|3d)", field)
+    spaced = re.search(r"\+[*/^=]|[-*/^=]\+|(sin|cos|tan|exp|log|ln)h?\+", field)
+    return (
+        field
+        if (escapes or spaced) and not re.search("%20| ", field)
+        else field.replace("+", "%2B")
+    )
 
 
 def read_fields(pairs: Iterable[tuple[str, str]], report: Report = refuse) -> Scene:
@@ -41,12 +56,18 @@ def read_fields(pairs: Iterable[tuple[str, str]], report: Report = refuse) -> Sc
                 given.setdefault(choice(name, _("Link field"), FIELDS), []).append(text)
         except InputError as error:
             report(error)
+    if "surface" in given and "formula" in given:
+        report(InputError(_("surface: give either a surface or a formula, not both.")))
+        del given["surface"]
     scene = Scene.opening()
     for name, field in FIELDS.items():
         try:
             scene = field.read(scene, given[name], report) if name in given else scene
         except InputError as error:
             report(error)
+    if error_found := excess_work(scene):
+        report(error_found)
+        scene = replace(scene, steps=most_steps(scene))
     return scene
 
 
@@ -61,4 +82,4 @@ def read_link(link: str, report: Report = refuse) -> Scene:
 
 def write_link(scene: Scene) -> str:
     pairs = [(name, text) for name, field in FIELDS.items() for text in field.write(scene)]
-    return "?" + urlencode([("v", VERSION), *pairs], safe=",:=()*/")
+    return "?" + parse.urlencode([("v", VERSION), *pairs], safe=",:=()*/^", quote_via=parse.quote)

@@ -1,10 +1,12 @@
 """The Scene: everything that determines the picture."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from descent_lab.scene.reading import write_assignments
 from landscapes import SURFACES, Surface, View
-from optim import OPTIMIZERS, Optimizer
+from optim import OPTIMIZERS, Effects, Optimizer
+from optim.effects import PLAIN
 
 MOST_RUNS = 8
 MOST_STEPS = 10_000
@@ -43,6 +45,7 @@ class Setup:
     landscape: Surface
     start: tuple[float, float]
     steps: int
+    effects: Effects
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Scene:
     steps: int
     view: View
     runs: tuple[Run, ...]
+    effects: Effects = PLAIN
     share: bool = False
     selected: int = 0
     mode: str = "contour"
@@ -65,7 +69,7 @@ class Scene:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.landscape, self.start, self.steps)
+        return Setup(self.landscape, self.start, self.steps, self.effects)
 
     def on(self, surface: Surface) -> "Scene":
         """The same runs on another surface. An α that was twice its default still is."""
@@ -89,6 +93,9 @@ class Scene:
         if self.share:
             runs = tuple(run.having(alpha=runs[selected]["alpha"]) for run in runs)
         return replace(self, runs=runs, selected=selected)
+
+    def with_effects(self, **changes: Any) -> "Scene":
+        return replace(self, effects=replace(self.effects, **changes))
 
     def with_run(self, index: int, run: Run) -> "Scene":
         return self.with_runs((*self.runs[:index], run, *self.runs[index + 1 :]), index)

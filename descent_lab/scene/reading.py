@@ -17,6 +17,10 @@ Report = Callable[["InputError"], None]
 class InputError(ValueError):
     """Something typed cannot be used. The message says why, in the visitor's language."""
 
+    def __init__(self, message: str, place: tuple[int, int] | None = None) -> None:
+        super().__init__(message)
+        self.place = place  # the characters at fault, in a formula
+
 
 def refuse(error: InputError) -> None:
     """The Report for callers that want nothing but a whole, good value."""
@@ -97,7 +101,7 @@ def choice(
         return text.strip()
     if squash(text) in known:
         return known[squash(text)]
-    if close := difflib.get_close_matches(squash(text[:40]), known, 1, 0.7):
+    if close := difflib.get_close_matches(squash(text[:40]), known, 1, 0.65):
         hint = _("Did you mean {key}?", key=known[close[0]])
     else:
         hint = _("Choose from {keys}.", keys=", ".join(keys)) if keys else _("There are none.")

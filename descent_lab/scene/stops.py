@@ -29,6 +29,8 @@ def stops(scene: Scene, control: Knob | Parameter) -> tuple[float, ...]:
 def _stops(scale: str, low: float, high: float) -> tuple[float, ...]:
     if scale == "decay":
         return (*(n / 100 for n in range(99)), *_NEAR_ONE)
+    if scale == "log-or-off":
+        return (0, *_stops("log", low, high))
     if scale == "log":
         first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
         decade = _DECADE if last - first <= 10 else (1, 2, 5)

@@ -57,6 +57,7 @@ def answer(request: Request) -> Reply:
         "number": request.number,
         "link": link,
         "errors": messages,
+        "place": next((error.place for error in errors if error.place), None),
         "keys": {name: part.key for name, part in parts.items()},
     }
     have = set(request.have)

@@ -4,7 +4,6 @@ import hashlib
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 import plotly
 import streamlit as st
@@ -41,24 +40,28 @@ def _component() -> Any:
     return st.components.v2.component("descent_lab", js=loader, isolate_styles=False)
 
 
+def _write_address(link: str) -> None:
+    """Through Streamlit, because only it can reach the address of a page that embeds the app."""
+    fields: dict[str, list[str]] = {}
+    for name, text in split_link(link):
+        # Streamlit would write a plain space as +, which in a formula reads as a sum.
+        fields.setdefault(name, []).append(text.replace(" ", "\u00a0"))
+    if fields != {name: st.query_params.get_all(name) for name in st.query_params}:
+        st.query_params.from_dict(fields)
+
+
 def main() -> None:
+    # The browser sends even the first link, because st.query_params turns x+y into "x y".
     sent = st.session_state.get("lab", {}).get("request")
+    body = b"{}"
     if sent is None:
         st.set_page_config(page_title="Descent Lab", layout="wide")
-        query = {name: st.query_params.get_all(name) for name in st.query_params}
-        request = Request(link=urlencode(query, doseq=True), opening=True)
     else:
         request = Request(**sent)
-
-    reply = answer(request)
-    if request.commit:
-        # Through Streamlit, because only it can reach the address of a page that embeds the app.
-        fields: dict[str, list[str]] = {}
-        for name, text in split_link(reply.link):
-            fields.setdefault(name, []).append(text)
-        if fields != {name: st.query_params.get_all(name) for name in st.query_params}:
-            st.query_params.from_dict(fields)
-
-    state = _component()(key="lab", data=reply.body, on_request_change=lambda: None)
+        reply = answer(request)
+        body = reply.body
+        if request.commit:
+            _write_address(reply.link)
+    state = _component()(key="lab", data=body, on_request_change=lambda: None)
     if state.get("request") != sent:
         st.rerun()  # a restarted server learns of the browser's request only once it has mounted

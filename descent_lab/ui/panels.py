@@ -11,10 +11,11 @@ from descent_lab.language import _
 from descent_lab.scene.model import MOST_RUNS, Scene
 from descent_lab.scene.reading import show
 from descent_lab.scene.stops import nearest, stops
+from descent_lab.scene.training import TRAINING
 from landscapes import SURFACES, Parameter
 from optim import OPTIMIZERS, Knob
 
-_REGIONS = ("shell", "top", "setup", "runs", "more", "explain")
+_REGIONS = ("shell", "top", "setup", "runs", "more", "explain", "badge")
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,22 @@ def parameter_sliders(scene: Scene) -> list[Slider]:
     ]
 
 
+def training_sliders(scene: Scene) -> dict[str, Slider]:
+    return {
+        name: Slider(name, knob, getattr(scene.effects, name), stops(scene, knob))
+        for name, knob in TRAINING.items()
+    }
+
+
+def schedule_outline(scene: Scene) -> str:
+    """α's share over the steps, as the points of an SVG line in a unit square."""
+    shares = scene.effects.shares(scene.steps).tolist()
+    rows = range(0, scene.steps, max(scene.steps // 120, 1))
+    return " ".join(f"{row / max(scene.steps - 1, 1):.3f},{1 - shares[row]:.3f}" for row in rows)
+
+
 def slider_stops(scene: Scene) -> dict[str, str]:
-    sliders = parameter_sliders(scene)
+    sliders = [*parameter_sliders(scene), *training_sliders(scene).values()]
     sliders += [slider for index in range(len(scene.runs)) for slider in knob_sliders(scene, index)]
     return {slider.scale: _listed(slider.stops) for slider in sliders}
 
@@ -74,7 +89,10 @@ _templates.globals.update(
     knob_sliders=knob_sliders,
     parameter_sliders=parameter_sliders,
     shapes=style.SHAPES,
-    optimizers=OPTIMIZERS,
+    training_sliders=training_sliders,
+    schedule_outline=schedule_outline,
+    effect_words=words.effect_words,
+    optimizer_groups=[(g, list(o)) for g, o in groupby(OPTIMIZERS.values(), lambda o: o.group)],
     surface_groups=[(g, list(s)) for g, s in groupby(SURFACES.values(), lambda s: s.group)],
     most_runs=MOST_RUNS,
 )

@@ -75,3 +75,25 @@ def test_a_bad_edit_keeps_the_scene():
     reply = ask(link, ("knob.0.alpha", "<b>fast</b>"))
     assert reply["link"] == link
     assert "gd alpha must be a number" in reply["errors"][0]
+
+
+def test_an_undefined_region_is_covered_and_sends_no_nan():
+    scene = read_link("formula=log(x)+y^2")
+    _, cover, label = contour.ground(scene.landscape, scene.view)["data"]
+    assert (unpack(cover["z"]) == (unpack(cover["x"]) < 0)).all()
+    assert label["x"][0] < 0
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["7", "1/(x*y)", "x+y^2", "exp(exp(x^2))", "1e300*x*y", "1e-300*x^2", "x^y", "sign(x)"],
+)
+def test_awkward_surfaces_are_drawn(formula):
+    assert ask(f"formula={formula}&opt=newton&opt=bfgs&opt=adam")["errors"] == []
+
+
+def test_a_local_minimum_is_called_one():
+    reply = ask("surface=two-pits&opt=gd&opt=newton&start=1.2,0")
+    assert "Reached a minimum" in reply["bodies"][reply["keys"]["run.0"]]["words"]
+    reply = ask("surface=two-pits&opt=gd&start=-1.2,0")
+    assert "local minimum" in reply["bodies"][reply["keys"]["run.0"]]["words"]

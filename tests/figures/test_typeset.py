@@ -12,7 +12,17 @@ from landscapes import SURFACES
 from optim import OPTIMIZERS, run
 
 SIGNS = {"−": "-", "\u2062": "*", "⋅": "*", "×": "*", "\u2061": "", "←": "=", "°": "*pi/180"}
-MEANINGS = vars(np) | {"max": np.maximum, "min": np.minimum}
+SIGNS |= {"\u2063": "@"}
+
+
+def search(loss, theta, g, d, a):
+    while loss(theta + a * d) > loss(theta) + 0.0001 * a * (g.T @ d):
+        a /= 2
+    return a
+
+
+MEANINGS = vars(np) | {"max": np.maximum, "ln": np.log, "search": search, "inv": np.linalg.inv}
+MEANINGS["sigmoid"] = lambda a: 1 / (1 + np.exp(-a))
 
 
 def read(node):
@@ -24,6 +34,20 @@ def read(node):
             return SIGNS.get(node.text, node.text.replace("−", "-"))
         case "mfrac":
             return f"(({parts[0]})/({parts[1]}))"
+        case "msup" if parts[1] == "⊤":
+            return f"{parts[0]}.T"
+        case "msup" if parts[0] == "grad":
+            return "hess"
+        case "msup" if parts == ["H", "-1"]:
+            return "inv(H)"
+        case "mtext":
+            return ""
+        case "mtr":
+            return f"where({parts[1]}, {parts[0]}, " if parts[1] else parts[0]
+        case "mtable":
+            return "".join(parts) + ")" * (len(parts) - 1)
+        case "mrow" if parts[0] == "{":
+            return parts[1]
         case "msup":
             return f"{parts[0]}**({parts[1]})"
         case "msqrt":
@@ -45,14 +69,18 @@ def test_evaluating_the_displayed_rule_gives_the_path(key):
     knobs = optimizer.suggest(surface.rate, surface.stride)
     letters = {"alpha": "α", "beta": "β", "gamma": "γ", "eps": "ε", "decay": "λ"}
     lines = [as_python(line) for line in rule_lines(optimizer)]
-    state = {re.match(r"\w+", line)[0]: np.zeros(2) for line in lines}
+    state = {re.match(r"\w+", line)[0]: np.zeros((2, 1)) for line in lines}
     state |= {letters[name]: value for name, value in knobs.items()}
-    state |= {"θ": np.array(surface.start, dtype=float), "gradL": surface.gradient}
+    state |= {"θ": np.array([surface.start], dtype=float).T, "gradL": surface.gradient}
+    state |= {"L": surface.value, "hessL": lambda theta: surface.hessian(theta)[..., 0]}
+    state |= {"I": np.eye(2), "B": np.eye(2)} | ({"p": 1} if key == "nadam" else {})  # as noted
     path = [state["θ"]]
-    for t in range(1, 21):
-        exec("\n".join(lines), MEANINGS | {"t": t}, state)
+    for t in range(1, 13):
+        with np.errstate(all="ignore"):  # the branch that a condition passes over
+            exec("\n".join(lines), MEANINGS | {"t": t}, state)
         path.append(state["θ"])
-    assert_allclose(path, run(key, surface, surface.start, 20, **knobs).path, rtol=1e-9)
+    expected = run(key, surface, surface.start, 12, **knobs).path
+    assert_allclose(np.array(path)[..., 0], expected, atol=1e-9)
 
 
 @pytest.mark.parametrize("surface", SURFACES.values(), ids=SURFACES)

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from landscapes import SURFACES
+from landscapes import SURFACES, from_formula
 from optim import run
 
 
@@ -33,6 +33,30 @@ from optim import run
 )
 def test_outcome(surface, key, start, steps, alpha, outcome):
     assert run(key, SURFACES[surface], start, steps, alpha=alpha).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "alpha", "outcome"),
+    [
+        ("log(x)+y^2", (1, 1), 0.1, "undefined"),
+        ("log(x)+y^2", (1, 0), 1, "undefined"),  # lands on the pole itself
+        ("sqrt(x)+y^2", (0, 1), 0.1, "undefined"),
+        ("exp(log(x))+y^2", (1, 1), 0.3, "undefined"),
+        ("exp(x^2)+sqrt(1+y^2)", (3, 1), 1, "diverged"),
+        ("sqrt(x^2+y^2)", (0, 0), 0.1, "minimum"),
+        ("abs(x)+y^2", (1, 1), 0.25, "minimum"),  # lands on the kink itself
+        ("abs(x)+y^2", (1, 1), 0.3, "oscillating"),
+        ("(1-x)^2+5abs(y-x^2)", (-0.5, 0.25), 1e-6, "unfinished"),
+        ("(x-y)^2", (1, 0.3), 0.1, "minimum"),
+        ("x^3-3xy^2", (0, 0), 0.1, "saddle"),
+        ("-x^2-y^2", (0, 0), 0.1, "maximum"),
+        ("7", (1, 1), 0.1, "flat"),
+        ("x+y^2", (1, 1), 0.1, "unfinished"),
+        ("1e-12(x^2+y^2)", (1, 1), 0.1, "unfinished"),
+    ],
+)
+def test_outcomes_on_awkward_ground(formula, start, alpha, outcome):
+    assert run("gd", from_formula(formula), start, 100, alpha=alpha).outcome == outcome
 
 
 def test_a_zero_gradient_is_not_the_end():

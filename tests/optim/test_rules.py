@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from landscapes import SURFACES
+from landscapes import SURFACES, from_formula
 from optim import OPTIMIZERS, run, run_batch
 
 BOWL, ROSENBROCK = SURFACES["bowl"], SURFACES["rosenbrock"]
@@ -29,9 +29,19 @@ def test_first_steps_on_the_bowl(key):
 
 
 @pytest.mark.parametrize("case", TORCH, ids=lambda case: f"{case['opt']}-{case['surface']}")
-def test_matches_torch(case):
-    trace = run(case["opt"], SURFACES[case["surface"]], case["path"][0], 100, **case["knobs"])
-    assert_allclose(trace.path, case["path"], rtol=0, atol=1e-9)
+def test_matches_the_reference(case):
+    surface, path = SURFACES[case["surface"]], case["path"]
+    trace = run(case["opt"], surface, path[0], len(path) - 1, **case["knobs"])
+    assert_allclose(trace.path, path, rtol=0, atol=1e-9)
+
+
+def test_every_optimizer_has_a_reference():
+    assert {case["opt"] for case in TORCH} | {"nag-lookahead"} == set(OPTIMIZERS)
+
+
+def test_newton_solves_a_quadratic_in_one_step_and_bears_a_singular_one():
+    assert_allclose(run("newton", SURFACES["booth"], (-8, 5), 1, alpha=1).path[1], (1, 3))
+    assert_allclose(run("newton", from_formula("(x+y)^2"), (3, 1), 1, alpha=1).path[1], (1, -1))
 
 
 @pytest.mark.parametrize(

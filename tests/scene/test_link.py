@@ -1,6 +1,9 @@
+from urllib.parse import quote, quote_plus
+
 import pytest
 
 from descent_lab.scene import InputError, Scene, edit, read_link, write_link
+from optim import Effects
 
 # As the first release wrote it. Every later release has to read it the same way.
 STORED = (
@@ -80,6 +83,8 @@ def test_one_bad_knob_leaves_the_others():
 @pytest.mark.parametrize(
     ("link", "named"),
     [
+        ("surface=bowl&formula=x", "not both"),
+        ("formula=x^2+)", "at character 5"),
         ("start=nan,1", "number"),
         ("start=1e999,1", "from"),
         ("start=1,5,2,5", "semicolons"),
@@ -113,3 +118,35 @@ def test_a_scene_is_the_same_by_any_route():
                        ("select", "1")]:  # fmt: skip
         scene = edit(scene, name, text)
     assert scene == read_link("surface=beale")
+
+
+def test_a_stored_link_with_a_formula_and_effects():
+    link = (
+        "?v=1&formula=a%20x^2%2By^2&param=a=2&seed=7&start=1,1&steps=50&opt=gd:alpha=0.1"
+        "&anneal=cosine:floor=0.1&warmup=5&noise=0.5&clip=2&view=-2,2,-2,2"
+    )
+    scene = read_link(link)
+    assert scene.effects == Effects("cosine", floor=0.1, warmup=5, noise=0.5, clip=2, seed=7)
+    assert scene.landscape.value((3, 1)) == 19
+    assert write_link(scene) == link
+
+
+@pytest.mark.parametrize("text", ["x^2+3y^2", "x^2 + 3y^2", "x**2 - -3*y**2", "x^2 - (-3) y^2"])
+@pytest.mark.parametrize(
+    "encode", [str, quote, quote_plus, lambda text: quote(text, safe="+(),*/")]
+)
+def test_a_plus_in_a_formula_means_what_its_writer_meant(text, encode):
+    assert read_link(f"formula={encode(text)}").landscape.value((2, 1)) == 7
+
+
+def test_a_random_start_is_seeded_and_written_out():
+    one, same, other = (read_link(f"formula=log(x)+y^2&start=random&seed={n}") for n in (1, 1, 2))
+    assert one.start == same.start != other.start
+    assert min(one.start[0], other.start[0]) > 0
+    assert read_link(write_link(one)).start == one.start
+
+
+def test_too_much_work_is_refused():
+    formula = "+".join(f"sin({n}x*y)" for n in range(2, 50))
+    with pytest.raises(InputError, match="the limit is"):
+        read_link(f"formula={formula}&steps=10000" + "&opt=bfgs" * 8)

@@ -9,6 +9,8 @@ export class Channel extends EventTarget {
   parts = {};
   /** @type {string[]} */
   errors = [];
+  /** The characters at fault in a formula. @type {[number, number] | null} */
+  place = null;
   /** The request that the latest reply answered. @type {Json} */
   answered = { opening: true, edits: [] };
   /** @type {Json} */
@@ -18,7 +20,7 @@ export class Channel extends EventTarget {
   /** Fields for the next request. @type {Json | null} */
   #extra = null;
   /** @type {Json | null} */
-  #flight = { number: 0, opening: true, edits: [] };
+  #flight = null;
   #count = 0;
   #send;
 
@@ -55,17 +57,18 @@ export class Channel extends EventTarget {
   /** @param {boolean} connected */
   setConnected(connected) {
     this.connected = connected;
-    if (connected && this.#flight?.number) this.#launch(this.#flight);
+    if (connected && this.#flight) this.#launch(this.#flight);
     this.dispatchEvent(new Event("connection"));
   }
 
   /** @param {Reply} reply */
   receive(reply) {
-    if (reply.number !== this.#flight?.number) return;
+    if (!this.#flight || reply.number !== this.#flight.number) return;
     this.answered = this.#flight;
     this.#flight = null;
     this.link = reply.link;
     this.errors = reply.errors;
+    this.place = reply.place;
     const keys = Object.entries(reply.keys);
     if (keys.length) {
       const known = { ...this.#bodies, ...reply.bodies };

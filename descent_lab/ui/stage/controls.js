@@ -59,6 +59,18 @@ export class Controls extends EventTarget {
     }
   }
 
+  /** Keeps a refused formula in its box, with the fault selected. @param {Edit} edit @param {[number, number] | null} place */
+  refused([name, text], place) {
+    const box = this.#root.querySelector(`input[data-edit="${name}"][data-keep]`);
+    if (!(box instanceof HTMLInputElement)) return;
+    box.value = text;
+    this.#typing = box;
+    box.focus();
+    // Python counts characters, and the browser counts their UTF-16 halves.
+    const [from, to] = (place ?? [0, text.length]).map((at) => [...text].slice(0, at).join("").length);
+    box.setSelectionRange(from, to);
+  }
+
   /** @param {EventTarget | null} input */
   #input(input) {
     if (!(input instanceof HTMLInputElement) || !input.dataset.edit) return;

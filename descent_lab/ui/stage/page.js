@@ -69,7 +69,7 @@ export class Page {
 
   #replied() {
     const first = !this.player;
-    const { parts, errors, answered } = this.#channel;
+    const { parts, errors, answered, place } = this.#channel;
     const modeChanged = parts.scene.mode !== this.parts.scene?.mode;
     this.parts = parts;
     this.#root.dataset.mode = this.facts.mode;
@@ -81,6 +81,7 @@ export class Page {
     if (this.settled) this.controls.restore();
     this.#wait(false);
     if (answered.opening || answered.edits.length) this.#notify(errors);
+    if (errors.length && answered.edits.length) this.controls.refused(answered.edits.at(-1), place);
 
     if (first) {
       this.player = new Player(this.#root, () => this.frame());

@@ -28,6 +28,8 @@ function load(tag, properties) {
 
 /** @param {string} plotlyUrl */
 async function start(plotlyUrl) {
+  const channel = new Channel((request) => latest.setStateValue("request", request));
+  channel.open(location.search); // the server works on it while Plotly loads
   await Promise.all([
     load("script", { src: plotlyUrl }),
     load("link", { rel: "stylesheet", href: new URL("page.css", import.meta.url).href }),
@@ -36,7 +38,6 @@ async function start(plotlyUrl) {
   const root = document.body.appendChild(document.createElement("div"));
   document.getElementById("root")?.setAttribute("inert", "");
 
-  const channel = new Channel((request) => latest.setStateValue("request", request));
   const page = new Page(root, channel);
   new Address(channel, page.controls);
 

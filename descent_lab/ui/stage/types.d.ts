@@ -10,6 +10,7 @@ interface Reply {
   number: number;
   link: string;
   errors: string[];
+  place: [number, number] | null;
   keys: Record<string, string>;
   bodies: Json;
 }

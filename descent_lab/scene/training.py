@@ -1,0 +1,32 @@
+"""The settings of the training effects, and the seeded random start."""
+
+import math
+
+import numpy as np
+
+from descent_lab.scene.model import MOST_STEPS, Scene
+from optim import Knob
+
+SEEDS = (0, 2**32 - 1)
+_KNOBS = (
+    Knob("floor", "share of α that annealing ends on", 0.01, (1e-12, 1), (1e-4, 1), "log"),
+    Knob("warmup", "steps over which α first rises", 0, (0, MOST_STEPS), (0, 200), "linear"),
+    Knob("noise", "size of the noise in each gradient", 0, (0, 1e9), (0.01, 100), "log-or-off"),
+    Knob("clip", "longest gradient allowed; 0 is off", 0, (0, 1e9), (0.01, 1000), "log-or-off"),
+)
+TRAINING = {knob.name: knob for knob in _KNOBS}
+
+
+def random_starts(scene: Scene, count: int) -> np.ndarray:
+    """Up to `count` points of the surface's home view at which the loss exists, as (2, n)."""
+    left, right, bottom, top = scene.landscape.view
+    draws = np.random.RandomState(scene.effects.seed)
+    points = draws.uniform((left, bottom), (right, top), (50 * count, 2)).T
+    points = points.round(3 - math.floor(math.log10(right - left)))
+    with np.errstate(all="ignore"):
+        return points[:, np.isfinite(scene.landscape.value(points))][:, :count]
+
+
+def random_start(scene: Scene) -> tuple[float, float]:
+    found = random_starts(scene, 1).T.tolist()
+    return (found[0][0], found[0][1]) if found else scene.landscape.start

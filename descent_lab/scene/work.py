@@ -1,0 +1,22 @@
+"""The limit on how much computing one scene may ask for."""
+
+from descent_lab.language import _
+from descent_lab.scene.model import Scene
+from descent_lab.scene.reading import InputError
+
+# The formula's operations × steps × gradient evaluations a step, over all the runs. That is eight
+# runs of 10,000 steps on a formula of 75 operations, and takes a few seconds at worst.
+MOST_WORK = 6_000_000
+
+
+def most_steps(scene: Scene) -> int:
+    evaluations = sum(run.optimizer.evaluations for run in scene.runs)
+    return MOST_WORK // (max(scene.landscape.formula.operations, 1) * evaluations)
+
+
+def excess_work(scene: Scene) -> InputError | None:
+    if scene.steps <= most_steps(scene):
+        return None
+    return InputError(
+        _("steps: with this formula and these runs, the limit is {most}.", most=most_steps(scene))
+    )

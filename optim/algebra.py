@@ -1,0 +1,56 @@
+"""Vector and matrix operations for rules, with the batch on the last axes."""
+
+import numpy as np
+
+from optim.objective import Array, Function
+
+_HALVINGS = 32
+_AT_ONCE = 8
+
+
+def identity(theta: Array) -> Array:
+    size = len(theta)
+    return np.eye(size).reshape(size, size, *[1] * (theta.ndim - 1))
+
+
+def dot(a: Array, b: Array) -> Array:
+    return np.asarray((a * b).sum(axis=0))
+
+
+def outer(a: Array, b: Array) -> Array:
+    return a[:, None] * b[None]
+
+
+def apply(matrix: Array, vector: Array) -> Array:
+    return np.asarray((matrix * vector[None]).sum(axis=1))
+
+
+def sandwich(outside: Array, inside: Array) -> Array:
+    """VᵀBV."""
+    product = (inside[:, :, None] * outside[None]).sum(axis=1)
+    return np.asarray((outside[:, :, None] * product[:, None]).sum(axis=0))
+
+
+def solve(matrix: Array, vector: Array) -> Array:
+    """H⁻¹g for a symmetric H. Along a direction without curvature the result is zero."""
+    known = np.isfinite(matrix).all(axis=(0, 1))
+    bends, axes = np.linalg.eigh(np.where(known, matrix, 0).T)
+    bends, axes = bends.T, axes.T  # now axes[k] is the direction that bends by bends[k]
+    curved = np.abs(bends) > 1e-14 * np.abs(bends).max(axis=0)
+    along = np.where(curved, apply(axes, vector) / bends, 0)
+    return np.where(known, (axes * along[:, None]).sum(axis=0), np.nan)
+
+
+def search(loss: Function, theta: Array, g: Array, d: Array, alpha: Array) -> Array:
+    """The first a of α, α/2, α/4, ... that meets Armijo's condition, or 0 if none of 32 does."""
+    here, slope = loss(theta), dot(g, d)
+    found = np.zeros(here.shape)
+    waiting = slope < 0
+    for first in range(0, _HALVINGS, _AT_ONCE):
+        if not waiting.any():
+            break
+        trials = alpha * 0.5 ** np.arange(first, first + _AT_ONCE).reshape(-1, *[1] * here.ndim)
+        good = loss(theta[:, None] + trials * d[:, None]) <= here + 1e-4 * trials * slope
+        found = np.where(waiting, (trials * good).max(axis=0), found)
+        waiting = waiting & ~good.any(axis=0)
+    return found
