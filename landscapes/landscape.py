@@ -56,7 +56,8 @@ class Landscape(ABC):
         smooth = _norm(self.gradient(moved)) < _norm(self.gradient(points)) / 2
         centre = np.where(smooth, moved, points)
         if len(points) == 2:
-            near = (near & smooth) | self._surrounded(points, 1.5 * radius)
+            doubtful = ~(near & smooth)
+            near[doubtful] = self._surrounded(points[:, doubtful], 1.5 * radius)
 
         # Heights along each main axis settle the kind even where the Hessian is zero.
         ways = np.concatenate([axes, -axes], axis=2).transpose(1, 2, 0)

@@ -1,5 +1,6 @@
 """Gradient-based optimizers in NumPy: each rule written once, for one path or for a batch."""
 
+from optim.anatomy import Anatomy, dissect
 from optim.catalogue import OPTIMIZERS
 from optim.effects import Effects
 from optim.knobs import Knob
@@ -10,12 +11,14 @@ from optim.outcomes import TOLERANCE, Outcome
 __all__ = [
     "OPTIMIZERS",
     "TOLERANCE",
+    "Anatomy",
     "Batch",
     "Effects",
     "Knob",
     "Optimizer",
     "Outcome",
     "Trace",
+    "dissect",
     "run",
     "run_batch",
 ]

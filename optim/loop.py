@@ -30,8 +30,8 @@ class Trace:
 class Batch:
     """Many runs, with the batch on the last axes. Indexing gives one run's Trace."""
 
+    objective: Objective
     path: Array
-    loss: Array
     rows: NDArray[np.intp]
     outcome: NDArray[np.str_]
     settled: NDArray[np.intp]  # -1 where a run did not settle
@@ -39,12 +39,12 @@ class Batch:
     def __getitem__(self, index: int | tuple[int, ...]) -> Trace:
         at: tuple[Any, ...] = index if isinstance(index, tuple) else (index,)
         rows, settled = self.rows[at], int(self.settled[at])
-        return Trace(
-            self.path[(..., *at)][:rows],
-            self.loss[(..., *at)][:rows],
-            Outcome(self.outcome[at]),
-            settled if settled >= 0 else None,
-        )
+        path = np.ascontiguousarray(self.path[(..., *at)][:rows])
+        with np.errstate(all="ignore"):
+            loss = self.objective.value(path.T)
+        if not (finite := np.isfinite(loss)).all():  # it overflowed on the way, and then came back
+            return Trace(path[: finite.argmin()], loss[: finite.argmin()], Outcome.DIVERGED, None)
+        return Trace(path, loss, Outcome(self.outcome[at]), settled if settled >= 0 else None)
 
 
 def iterate(
@@ -52,9 +52,8 @@ def iterate(
     knobs: Values,
 ) -> Iterator[Values]:  # fmt: skip
     """Every quantity that the rule computed, for step 1, 2, and on past `steps` at its last α."""
-    values: Values = dict.fromkeys(optimizer.inputs, np.zeros_like(theta))
-    values |= {name: make(theta) for name, make in optimizer.initial.items()} | knobs
-    values |= {"theta": theta, "loss": objective.value, "hess": objective.hessian}
+    values = optimizer.first_state(theta) | knobs
+    values |= {"loss": objective.value, "hess": objective.hessian}
     values["grad"] = effects.disturbed(objective.gradient)
     shares = effects.shares(steps).tolist() if effects.varies_alpha else []
     inputs = itemgetter(*optimizer.inputs)
@@ -93,11 +92,10 @@ def run_batch(
                 path[t:] = np.nan
                 break
         flat = path.reshape(len(path), len(origin), -1)
-        loss = objective.value(flat.swapaxes(0, 1))
-        rows, outcome, settled = judge(objective, flat, loss)
+        rows, outcome, settled = judge(objective, flat)
     return Batch(
+        objective,
         path[:-PROBE],
-        loss[:-PROBE].reshape(steps + 1, *shape),
         rows.reshape(shape),
         outcome.reshape(shape),
         settled.reshape(shape),

@@ -28,6 +28,8 @@ class Optimizer:
     group: str = "Core"
     initial: Mapping[str, Callable[[Array], Array]] = field(default_factory=dict)  # if not zero
     evaluations: int = 1  # gradients a step, or other work that is counted as such
+    direction: str = ""  # for a rule that rescales each axis: the quantity that it rescales
+    heavy_ball: bool = False  # Polyak's theory of quadratics applies, with β = 0 if it has none
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
@@ -43,6 +45,13 @@ class Optimizer:
             for line in function.body
             if isinstance(line, ast.Assign)
         )
+
+    def first_state(self, theta: Array) -> Values:
+        """θ, and everything else that the rule carries from step to step, before step 1."""
+        given = {"grad", "loss", "hess", "t", *(knob.name for knob in self.knobs)}
+        carried = (name for name in self.inputs if name not in given)
+        state = {name: self.initial.get(name, np.zeros_like)(theta) for name in carried}
+        return state | {"theta": theta}
 
     def suggest(self, rate: float, stride: float, inertia: float = 0.9) -> dict[str, float]:
         """Knob values for a surface that suits this descent rate, step length and momentum."""

@@ -10,6 +10,9 @@ from optim.objective import Array, Objective
 TOLERANCE = 1e-3  # a run has arrived when it stays this near a critical point
 PROBE = 24  # unreported steps past the end, which tell resting from passing through
 _WINDOWS = 8
+_CACHE = (
+    60_000  # numbers at a time, so that a large batch is worked on within the processor's cache
+)
 
 
 class Outcome(StrEnum):
@@ -24,38 +27,59 @@ class Outcome(StrEnum):
 
 
 def judge(
-    objective: Objective, path: Array, loss: Array
+    objective: Objective, path: Array
 ) -> tuple[NDArray[np.intp], NDArray[np.str_], NDArray[np.intp]]:
     """Finite rows, outcome and settling step of paths (row, coordinate, run) with their probe."""
     total, last = len(path), len(path) - 1 - PROBE
-    finite = np.isfinite(loss) & np.isfinite(path).all(axis=1)
-    rows = np.where(finite.all(axis=0), total, finite.argmin(axis=0))
+    rows, settled = np.full(path.shape[2], total), np.full(path.shape[2], -1)
     outcome = np.full(rows.shape, Outcome.UNFINISHED.value, dtype="U11")
-    settled = np.full(rows.shape, -1)
 
-    (broken,) = np.nonzero(rows < total)
-    if broken.size:
-        undefined = _left_domain(objective, path, rows[broken], broken)
-        outcome[broken[~undefined]] = Outcome.DIVERGED
-        outcome[broken[undefined & (rows[broken] <= last)]] = Outcome.UNDEFINED
-
-    (resting,) = np.nonzero((rows == total) & (_extent(path[last:]) <= 2 * TOLERANCE))
-    if resting.size:
+    resting = _extent(path[last:]) <= 2 * TOLERANCE
+    resting &= np.isfinite(objective.value(path[last]))
+    if resting.any():
         kind, centre = objective.classify(path[last][:, resting], TOLERANCE)
-        away = ((path[:, :, resting] - centre) ** 2).sum(axis=1) > TOLERANCE**2
-        since = np.where(away.any(axis=0), total - away[::-1].argmax(axis=0), 0)
+        centres = path[last].copy()
+        centres[:, resting] = centre
+        since = _arrival(path, centres)[resting]
         arrived = (kind != "") & (since <= last)
-        outcome[resting[arrived]] = kind[arrived]
-        settled[resting[arrived]] = since[arrived]
+        (runs,) = np.nonzero(resting)
+        outcome[runs[arrived]], settled[runs[arrived]] = kind[arrived], since[arrived]
 
-    (moving,) = np.nonzero((rows == total) & (settled < 0))
-    if moving.size:
-        outcome[moving] = _trend(path[:, :, moving], loss[:, moving])
+    (others,) = np.nonzero(settled < 0)
+    for first in range(0, len(others), size := max(_CACHE // path[..., 0].size, 1)):
+        runs = others[first : first + size]
+        own = path.take(runs, axis=2)
+        loss = objective.value(own.swapaxes(0, 1))
+        finite = np.isfinite(loss) & np.isfinite(own).all(axis=1)
+        broken = ~finite.all(axis=0)
+        if not broken.all():
+            outcome[runs] = _trend(own, loss)
+        if broken.any():
+            runs = runs[broken]
+            rows[runs] = finite[:, broken].argmin(axis=0)
+            # A run that would leave the domain only in the probe has not done so yet.
+            left = np.where(rows[runs] <= last, Outcome.UNDEFINED.value, Outcome.UNFINISHED.value)
+            undefined = _left_domain(objective, path, rows[runs], runs)
+            outcome[runs] = np.where(undefined, left, Outcome.DIVERGED.value)
     return np.minimum(rows, last + 1), outcome, settled
 
 
 def _extent(path: Array) -> Array:
     return np.asarray(np.ptp(path, axis=0).max(axis=0))
+
+
+def _arrival(path: Array, centres: Array) -> NDArray[np.intp]:
+    """The row after the last one that is farther from its centre than the tolerance."""
+    since = np.zeros(path.shape[2], dtype=np.intp)
+    size = max(_CACHE // path[0].size, 1)
+    for end in range(len(path), 0, -size):
+        offset = path[max(end - size, 0) : end] - centres
+        away = ~(np.einsum("rcn,rcn->rn", offset, offset) <= TOLERANCE**2)
+        (news,) = np.nonzero(away.any(axis=0) & (since == 0))
+        since[news] = end - away[::-1, news].argmax(axis=0)
+        if since.all():
+            break
+    return since
 
 
 def _left_domain(

@@ -1,5 +1,6 @@
 import pytest
 
+from descent_lab.cli import main
 from tests import harness
 from tests.browser.lab import Lab
 
@@ -31,3 +32,13 @@ def visit(browser, request):
     for lab in labs:
         lab.page.context.close()
     assert [error for lab in labs for error in lab.errors] == []
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(*words, code=0):
+        assert main(list(map(str, words))) == code
+        printed = capsys.readouterr()
+        return printed.err if code == 2 else printed.out
+
+    return call

@@ -3,19 +3,7 @@ import json
 
 import pytest
 
-from descent_lab.cli import main
-
 BOWL = ["--surface", "bowl", "--start=1,0", "--steps", "3", "--opt", "gd:alpha=0.1"]
-
-
-@pytest.fixture
-def cli(capsys):
-    def call(*words, code=0):
-        assert main(list(map(str, words))) == code
-        printed = capsys.readouterr()
-        return printed.err if code == 2 else printed.out
-
-    return call
 
 
 def strict(text):
@@ -64,6 +52,12 @@ def test_csv_and_table(cli):
         (["run", "?opt=gd:alpha=x"], "alpha"),
         (["run", "--formula", "log(x)+y", "--start=-1,0"], "start: the loss cannot"),
         (["run", "--formula", "-1/3x^2"], "could mean"),
+        (["map", "basins", "--size", "1000", "--steps", "10000"], "limit on work"),
+        (["map", "basins", "--size", "99999"], "size must be"),
+        (["map", "rates", "--alpha", "0.1:1"], "LO:HI:N"),
+        (["map", "rates", "--alpha", "0:1:5"], "above 0"),
+        (["map", "rates", "--opt", "gd", "--beta", "0:0.9:5"], "no such knob"),
+        (["tune", "--steps", "10000", "--opt", "newton"], "limit on work"),
         (["--port", "http"], "port"),
     ],
 )

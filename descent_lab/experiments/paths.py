@@ -15,3 +15,10 @@ def trace(setup: Setup, run: Run) -> optim.Trace:
 
 def traces(scene: Scene) -> list[optim.Trace]:
     return [trace(scene.setup, run) for run in scene.runs]
+
+
+@lru_cache(maxsize=16)
+def anatomy(setup: Setup, run: Run) -> optim.Anatomy:
+    return optim.dissect(
+        run.optimizer, setup.landscape, setup.start, setup.steps, setup.effects, **dict(run.knobs)
+    )

@@ -3,8 +3,10 @@
 import csv
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from descent_lab.experiments import race
 from descent_lab.experiments.paths import traces
 from descent_lab.scene import Scene, write_link
 
@@ -36,6 +38,37 @@ def as_table(scene: Scene) -> str:
             [str(run), t.outcome, str(steps), *(f"{v:.6g}" for v in (*t.path[-1], t.loss[-1]))]
         )
     return columns(rows) + f"\n{write_link(scene)}\n"
+
+
+def as_race(scene: Scene) -> str:
+    rows = [["opt", "steps", "evaluations", "loss", f"successes/{race.STARTS}"]]
+    for run in scene.runs:
+        found = race.result(scene.setup, run)
+        values = (found.steps, found.evaluations, found.loss)
+        shown = ("-" if value is None else f"{value:.6g}" for value in values)
+        rows.append([str(run), *shown, f"{found.successes:.0%}"])
+    return (
+        f"{columns(rows)}\nEach run had {race.ROUNDS * race.TRIALS} trials, and was tuned for the "
+        f"lowest loss after {scene.steps} gradient evaluations.\n{write_link(scene)}\n"
+    )
+
+
+def as_map(
+    axes: Mapping[str, Sequence[object]], cells: Mapping[str, Any], form: str, **more: object
+) -> str:
+    """`cells` holds flat arrays in which the first axis changes fastest, and -1 means none."""
+    across, up = axes.values()
+    plain = {name: [None if v == -1 else v for v in flat.tolist()] for name, flat in cells.items()}
+    if form == "json":
+        starts = range(0, len(across) * len(up), len(across))
+        grids = {name: [flat[i : i + len(across)] for i in starts] for name, flat in plain.items()}
+        return json.dumps({**axes, **more, **grids}, allow_nan=False) + "\n"
+    places = [(a, b) for b in up for a in across]
+    rows = [[*axes, *plain]] + [
+        ["" if value is None else str(value) for value in (*place, *values)]
+        for place, *values in zip(places, *plain.values(), strict=True)
+    ]
+    return columns(rows) if form == "table" else "".join(",".join(row) + "\n" for row in rows)
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:

@@ -57,6 +57,10 @@ def landmarks(landscape: Landscape, view: View) -> list[CriticalPoint]:
     return critical_points(landscape, (x - half, x + half, y - half, y + half))
 
 
+def minima(landscape: Landscape, view: View) -> list[CriticalPoint]:
+    return [point for point in landmarks(landscape, view) if point.kind == "minimum"]
+
+
 def _axis(centre: float, side: float) -> Array:
     beyond = 0.5 + np.cumsum(1.14 ** np.arange(1, _MARGIN + 1)) / _CELLS
     inside = np.linspace(-0.5, 0.5, _CELLS + 1)

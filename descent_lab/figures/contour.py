@@ -10,6 +10,7 @@ from descent_lab.language import _
 from landscapes import CriticalPoint, Surface, View
 from landscapes.landscape import Array
 
+COLOURS = [[0, "var(--low)"], [0.55, "var(--middle)"], [1, "var(--high)"]]
 _LEVELS = 16
 _BELOW, _ABOVE = 0.5, 0.5  # how far heights may run past the scale before they are cut off
 _UNIT = 65535 / (_BELOW + 1 + _ABOVE)  # heights travel as 16-bit numbers
@@ -31,7 +32,7 @@ def ground(surface: Surface, view: View) -> Json:
             "end": (_BELOW + 1) * _UNIT + step,
             "size": step,
         },
-        "colorscale": [[0, "var(--low)"], [0.55, "var(--middle)"], [1, "var(--high)"]],
+        "colorscale": COLOURS,
         "line": {"color": "var(--contour)", "width": 0.7, "smoothing": 1},
         "colorbar": _colour_bar(terrain.heights),
         "hoverinfo": "skip",
@@ -85,15 +86,20 @@ def _undefined(terrain: Terrain, view: View) -> list[Json]:
     return [cover, label]
 
 
-def _colour_bar(heights: Heights) -> Json:
-    """Plotly spaces levels evenly, so the bar is labelled with the losses behind the heights."""
+def height_ticks(heights: Heights) -> tuple[Array, list[str]]:
+    """Plotly spaces levels evenly, so scales are labelled with the losses behind the heights."""
     exact = heights.loss(np.linspace(0.04, 0.98, 6))
     gaps = np.gradient(exact)
     digits = -np.floor(np.log10(np.maximum(gaps / 3, 1e-300)))
     losses = np.array([round(v, int(d)) for v, d in zip(exact.tolist(), digits, strict=True)])
+    return heights(losses), [f"{loss + 0.0:.6g}".replace("-", "−") for loss in losses]
+
+
+def _colour_bar(heights: Heights) -> Json:
+    ticks, labels = height_ticks(heights)
     return {
-        "tickvals": ((heights(losses) + _BELOW) * _UNIT).tolist(),
-        "ticktext": [f"{loss + 0.0:.6g}".replace("-", "−") for loss in losses],
+        "tickvals": ((ticks + _BELOW) * _UNIT).tolist(),
+        "ticktext": labels,
         "title": {"text": _("loss"), "font": {"size": 12}},
         "tickfont": {"size": 11},
         "thickness": 8,

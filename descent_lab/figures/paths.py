@@ -1,12 +1,17 @@
 """The runs: how each one looks, and the numbers that the browser puts into those traces."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from descent_lab.experiments.curves import series
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
+from descent_lab.figures.solid import lift
 from descent_lab.figures.words import is_local, outcome_words, run_names
 from descent_lab.language import _
-from descent_lab.scene.model import Scene, Setup
+from descent_lab.scene.model import Run, Scene, Setup
+from landscapes.landscape import Array, View
 from optim import Outcome, Trace
 
 _FARTHEST = 1e30  # fits a 32-bit number
@@ -38,33 +43,49 @@ def looks(scene: Scene) -> list[Json]:
     return found
 
 
-def run_data(setup: Setup, trace: Trace) -> Json:
+@dataclass(frozen=True)
+class Lens:
+    """What, besides the path, the page needs of a run."""
+
+    curve: str = "loss"
+    solid: tuple[View, bool] | None = None  # in 3D: the view, and whether height is logarithmic
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Lens":
+        return cls(scene.curve, (scene.view, scene.height == "log") if scene.mode == "3d" else None)
+
+
+def run_data(setup: Setup, run: Run, trace: Trace, lens: Lens) -> Json:
     # Shrinking both coordinates alike keeps the direction of a point that is far off any screen.
     reach = np.abs(trace.path).max(axis=1, keepdims=True)
     x, y = (trace.path * (_FARTHEST / np.maximum(reach, _FARTHEST))).T
-    return {
+    curves = series(setup, run, trace, lens.curve)
+    data: Json = {
         "x": pack(x, "f4"),
         "y": pack(y, "f4"),
         "loss": pack(trace.loss, "f8"),
         "outcome": "local" if is_local(setup.landscape, trace) else trace.outcome.value,
         "words": outcome_words(setup.landscape, trace),
-        "span": _span(setup, trace),
+        "span": _span(setup, trace, np.array(curves)),
     }
+    data |= {"curves": [pack(curve, "f8") for curve in curves]} if lens.curve != "loss" else {}
+    return data | ({"z": lift(setup.landscape, *lens.solid, trace)} if lens.solid else {})
 
 
-def _span(setup: Setup, trace: Trace) -> list[float]:
-    """The losses that the curve's axis must hold. A run that blows up may not stretch it."""
-    loss = trace.loss
+def _span(setup: Setup, trace: Trace, curves: Array) -> list[float]:
+    """The values that the curve's axis must hold. A run that blows up may not stretch it."""
+    if not curves.size:
+        return []
     left, right, bottom, top = setup.landscape.view
-    near = np.abs(trace.path - trace.path[:1]).max(axis=1) <= max(right - left, top - bottom)
-    if trace.outcome in (Outcome.DIVERGED, Outcome.UNFINISHED) and not near[-1:].all():
-        escaping = trace.outcome == Outcome.DIVERGED or loss[-1] < 0
-        loss = loss[near] if escaping else loss
-    if not loss.size:
+    near = np.abs(trace.path - trace.path[0]).max(axis=1) <= max(right - left, top - bottom)
+    sinking = trace.outcome == Outcome.UNFINISHED and trace.loss[-1] < 0 and not near[-1]
+    values = curves[:, near] if trace.outcome == Outcome.DIVERGED or sinking else curves
+    values = values[np.isfinite(values)]
+    if not values.size:
         return []
     # An exact zero has no place on a log axis, and must not cost the others theirs.
-    least = loss.min() if loss.min() < 0 or not loss.any() else loss[loss > 0].min()
-    return [float(least), float(min(loss.max(), 1e300))]
+    least = values.min() if values.min() < 0 or not values.any() else values[values > 0].min()
+    return [float(max(least, -1e300)), float(min(values.max(), 1e300))]
 
 
 def curve_layout(steps: int) -> Json:

@@ -108,10 +108,12 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
         case ast.Compare(left=left, ops=[op], comparators=[right]):
             sign = "&gt;" if isinstance(op, ast.Gt) else "&lt;"
             return f"<mrow>{at_least(_SUM, left)}<mo>{sign}</mo>{at_least(_SUM, right)}</mrow>"
+        case ast.Call(func=ast.Name(id="radians"), args=[angle]):
+            return f'<mrow>{at_least(_ATOM, angle)}<mo lspace="0" rspace="0">°</mo></mrow>'
         case ast.Call(func=ast.Name(id="where")):
             return _cases(node, name)
         case ast.Call(func=ast.Name(id=function), args=args):
-            return _call(function, [expression(arg, name) for arg in args], args[0])
+            return call(function, [expression(arg, name) for arg in args])
     raise ValueError(f"cannot typeset {ast.unparse(node)}")
 
 
@@ -125,7 +127,7 @@ def _cases(node: ast.expr, name: Namer) -> str:
     return f"<mrow><mo>{{</mo><mtable>{''.join(cells)}</mtable></mrow>"
 
 
-def _call(function: str, args: list[str], first: ast.expr) -> str:
+def call(function: str, args: list[str]) -> str:
     if function in _MATRIX_FORMS:
         return f"<mrow>{_MATRIX_FORMS[function].format(*args)}</mrow>"
     match function:
@@ -133,9 +135,6 @@ def _call(function: str, args: list[str], first: ast.expr) -> str:
             return f"<msqrt>{args[0]}</msqrt>"
         case "abs":
             return _fenced(args[0], "|", "|")
-        case "radians":
-            angle = args[0] if _rank(first) == _ATOM else _fenced(args[0])
-            return f'<mrow>{angle}<mo lspace="0" rspace="0">°</mo></mrow>'
     head = _FUNCTION_NAMES.get(function, f"<mi>{function}</mi>")
     return f"<mrow>{head}<mo>\u2061</mo>{_fenced('<mo>,</mo>'.join(args))}</mrow>"
 

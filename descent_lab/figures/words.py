@@ -2,7 +2,7 @@
 
 import math
 
-from descent_lab.experiments.terrain import landmarks
+from descent_lab.experiments.terrain import minima
 from descent_lab.language import _
 from descent_lab.scene.model import Scene
 from descent_lab.scene.reading import show
@@ -34,14 +34,14 @@ def is_local(landscape: Surface, trace: Trace) -> bool:
     """Whether this is a minimum other than the lowest in the surface's home view."""
     if trace.outcome != Outcome.MINIMUM:
         return False
-    minima = [p for p in landmarks(landscape, landscape.view) if p.kind == "minimum"]
-    if not minima or trace.loss[-1] - minima[0].loss <= 1e-6 * (1 + abs(minima[0].loss)):
+    known = minima(landscape, landscape.view)
+    if not known:
         return False
     # Within the tolerance of a minimum the loss is still above it, so compare the minima.
-    nearest = min(minima, key=lambda p: math.dist((p.x, p.y), trace.path[-1]))
+    nearest = min(known, key=lambda p: math.dist((p.x, p.y), trace.path[-1]))
     there = math.dist((nearest.x, nearest.y), trace.path[-1]) < 5 * TOLERANCE
     loss, slack = (nearest.loss, 1e-6) if there else (trace.loss[-1], 1e-2)
-    return bool(loss - minima[0].loss > slack * (1 + abs(minima[0].loss)))
+    return bool(loss - known[0].loss > slack * (1 + abs(known[0].loss)))
 
 
 def outcome_words(landscape: Surface, trace: Trace) -> str:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from descent_lab.language import _
 from descent_lab.scene.fields import FIELDS, read_knob, read_optimizer, read_parameter
+from descent_lab.scene.link import read_link
 from descent_lab.scene.model import MOST_RUNS, Run, Scene
-from descent_lab.scene.reading import InputError, number, quote, refuse, show, whole
+from descent_lab.scene.reading import InputError, assignments, number, quote, refuse, show, whole
 from descent_lab.scene.training import SEEDS
 from descent_lab.scene.work import excess_work
 from landscapes.typed import as_text, from_formula
@@ -24,6 +25,15 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
     match name.split("."):
         case ["formula"] if not text.strip():
             return scene
+        case ["mode"]:
+            return scene.in_mode(FIELDS["mode"].read(scene, [text], refuse).mode)
+        case ["compare", place]:
+            shown = [str(index + 1) for index in scene.compared] + [""]
+            shown[whole(place, "compare", (0, 1))] = text
+            return _apply(scene, "compare", ",".join(filter(None, shown[:2])))
+        case ["untune"]:
+            before = read_link(text)
+            return replace(scene, share=before.share).with_runs(before.runs, scene.selected)
         case ["floor"]:
             return _apply(scene, "anneal", f"{scene.effects.anneal}:floor={text}")
         case ["shuffle"]:
@@ -45,6 +55,10 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
         case ["knob", place, knob]:
             index = _index(scene, place)
             return scene.with_run(index, read_knob(scene.runs[index], knob, text))
+        case ["knobs", place]:
+            for knob, value in assignments(text):
+                scene = _apply(scene, f"knob.{place}.{knob}", value)
+            return scene
         case ["run", place]:
             return scene.with_run(_index(scene, place), _new_run(scene, text))
         case ["add"]:
@@ -54,7 +68,8 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
         case ["remove"]:
             index = _index(scene, text)
             runs = scene.runs[:index] + scene.runs[index + 1 :]
-            return scene.with_runs(runs or scene.runs, scene.selected - (index < scene.selected))
+            selected = scene.selected - (index < scene.selected)
+            return replace(scene, compare=()).with_runs(runs or scene.runs, selected)
         case ["reset"]:
             runs = tuple(Run.suited(run.key, scene.landscape) for run in scene.runs)
             return replace(scene, runs=runs, share=False, effects=PLAIN).on(scene.landscape)

@@ -7,7 +7,16 @@ from typing import Any
 
 from descent_lab.language import _
 from descent_lab.scene import reading
-from descent_lab.scene.model import MODES, MOST_RUNS, MOST_STEPS, THEMES, Run, Scene
+from descent_lab.scene.model import (
+    CURVES,
+    HEIGHTS,
+    MODES,
+    MOST_RUNS,
+    MOST_STEPS,
+    THEMES,
+    Run,
+    Scene,
+)
 from descent_lab.scene.reading import InputError, Report, choice, show
 from descent_lab.scene.training import SEEDS, TRAINING, random_start
 from landscapes import SURFACES, FormulaError, from_formula
@@ -190,6 +199,30 @@ def _read_share(scene: Scene, text: str) -> Scene:
     return shared.with_runs(scene.runs, scene.selected)
 
 
+def _read_camera(scene: Scene, text: str) -> Scene:
+    camera = () if text == "home" else reading.numbers(text, "camera", "1,-1,1,0,0,0")
+    return replace(scene, camera=tuple(camera))
+
+
+def _one_or_two(text: str, name: str) -> list[str]:
+    parts = re.split(r"[,;\s]+", text.strip())
+    if len(parts) > 2:
+        raise InputError(_("{name} takes one or two values.", name=name))
+    return parts
+
+
+def _read_compare(scene: Scene, text: str) -> Scene:
+    limits = (1, len(scene.runs))
+    places = (reading.whole(part, "compare", limits) - 1 for part in _one_or_two(text, "compare"))
+    return replace(scene, compare=tuple(dict.fromkeys(places)))
+
+
+def _read_axes(scene: Scene, text: str) -> Scene:
+    knobs = dict.fromkeys(knob.name for o in OPTIMIZERS.values() for knob in o.knobs)
+    names = (choice(part, "axes", knobs, _KNOB_ALIASES) for part in _one_or_two(text, "axes"))
+    return replace(scene, axes=tuple(dict.fromkeys(names)))
+
+
 def _commas(values: Sequence[float]) -> str:
     return ",".join(map(show, values))
 
@@ -222,6 +255,17 @@ _FIELDS = (
             lambda s: "1" if s.share else None),
     _single("view", "X0,X1,Y0,Y1", "the region in view", _read_view, lambda s: _commas(s.view)),
     _one_of("mode", MODES, "what the stage shows"),
+    _one_of("curve", CURVES, "what the curve follows"),
+    _one_of("height", HEIGHTS, "the scale of height in 3D"),
+    _single("camera", "X,Y,Z,X,Y,Z", "the eye in 3D, and the point it looks at", _read_camera,
+            lambda s: _commas(s.camera) or None),
+    _single("compare", "N[,N]", "the runs whose step is taken apart", _read_compare,
+            lambda s: _commas([index + 1 for index in s.compare if index < len(s.runs)]) or None),
+    _single("axes", "KNOB[,KNOB]", "the knobs of the map of rates", _read_axes,
+            lambda s: ",".join(s.axes) or None),
+    _single("at", "N", "the step at which the play bar opens",
+            lambda s, t: replace(s, at=reading.whole(t, "at", (0, MOST_STEPS))),
+            lambda s: None if s.at is None else str(s.at)),
     _one_of("theme", THEMES, "colours; auto follows the browser"),
 )  # fmt: skip
 

@@ -65,6 +65,8 @@ def read_fields(pairs: Iterable[tuple[str, str]], report: Report = refuse) -> Sc
             scene = field.read(scene, given[name], report) if name in given else scene
         except InputError as error:
             report(error)
+    if "opt" not in given:
+        scene = scene.in_mode(scene.mode)
     if error_found := excess_work(scene):
         report(error_found)
         scene = replace(scene, steps=most_steps(scene))

@@ -10,8 +10,12 @@ from optim.effects import PLAIN
 
 MOST_RUNS = 8
 MOST_STEPS = 10_000
-MODES = ("contour", "side")
+MODES = ("contour", "side", "3d", "step", "rates", "basins", "race")
+CURVES = ("loss", "distance", "gradient", "step", "rate")
+HEIGHTS = ("log", "linear")
 THEMES = ("auto", "light", "dark")
+_OPENING = ("gd", "momentum", "adam")
+_PICTURE = ("momentum", "nag-lookahead")
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,10 @@ class Setup:
     steps: int
     effects: Effects
 
+    def anywhere(self) -> "Setup":
+        """As a key for results that do not depend on the start."""
+        return replace(self, start=self.landscape.start)
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -59,17 +67,40 @@ class Scene:
     share: bool = False
     selected: int = 0
     mode: str = "contour"
+    curve: str = "loss"
+    height: str = "log"
+    camera: tuple[float, ...] = ()  # the eye and the point it looks at; empty for the usual view
+    compare: tuple[int, ...] = ()  # the runs whose step is taken apart; empty for the usual pair
+    axes: tuple[str, ...] = ()  # the knobs of the map of rates; empty for the first two
+    at: int | None = None  # the step at which the play bar opens
     theme: str = "auto"
 
     @classmethod
     def opening(cls) -> "Scene":
         surface = SURFACES["rosenbrock"]
-        runs = tuple(Run.suited(key, surface) for key in ("gd", "momentum", "adam"))
+        runs = tuple(Run.suited(key, surface) for key in _OPENING)
         return cls(surface, surface.start, surface.steps, surface.view, runs)
 
     @property
     def setup(self) -> Setup:
         return Setup(self.landscape, self.start, self.steps, self.effects)
+
+    @property
+    def compared(self) -> tuple[int, ...]:
+        if self.compare and max(self.compare) < len(self.runs):
+            return self.compare
+        keys = [run.key for run in self.runs]
+        for pair in (_PICTURE, ("momentum", "nag")):
+            if set(pair) <= set(keys):
+                return tuple(map(keys.index, pair))
+        return tuple(sorted({self.selected, (self.selected + 1) % len(keys)}))
+
+    def in_mode(self, mode: str) -> "Scene":
+        """The opening runs gain Nesterov's method for the close-up, to stand beside momentum."""
+        scene = replace(self, mode=mode)
+        if mode == "step" and tuple(run.key for run in self.runs) == _OPENING:
+            return scene.with_runs((*self.runs, Run(_PICTURE[1], self.runs[1].knobs)), 1)
+        return scene
 
     def on(self, surface: Surface) -> "Scene":
         """The same runs on another surface. An α that was twice its default still is."""

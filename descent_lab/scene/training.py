@@ -5,6 +5,8 @@ import math
 import numpy as np
 
 from descent_lab.scene.model import MOST_STEPS, Scene
+from landscapes import Surface
+from landscapes.landscape import Array
 from optim import Knob
 
 SEEDS = (0, 2**32 - 1)
@@ -17,16 +19,16 @@ _KNOBS = (
 TRAINING = {knob.name: knob for knob in _KNOBS}
 
 
-def random_starts(scene: Scene, count: int) -> np.ndarray:
+def random_starts(surface: Surface, seed: int, count: int) -> Array:
     """Up to `count` points of the surface's home view at which the loss exists, as (2, n)."""
-    left, right, bottom, top = scene.landscape.view
-    draws = np.random.RandomState(scene.effects.seed)
+    left, right, bottom, top = surface.view
+    draws = np.random.RandomState(seed)
     points = draws.uniform((left, bottom), (right, top), (50 * count, 2)).T
     points = points.round(3 - math.floor(math.log10(right - left)))
     with np.errstate(all="ignore"):
-        return points[:, np.isfinite(scene.landscape.value(points))][:, :count]
+        return points[:, np.isfinite(surface.value(points))][:, :count]
 
 
 def random_start(scene: Scene) -> tuple[float, float]:
-    found = random_starts(scene, 1).T.tolist()
+    found = random_starts(scene.landscape, scene.effects.seed, 1).T.tolist()
     return (found[0][0], found[0][1]) if found else scene.landscape.start

@@ -9,6 +9,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from descent_lab.experiments.race import tune
 from descent_lab.language import _
 from descent_lab.scene import InputError, edit, read_link, write_link
 from descent_lab.ui.parts import Part, page_parts
@@ -22,6 +23,7 @@ class Request:
     edits: Sequence[tuple[str, str]] = ()
     have: Sequence[str] = ()
     number: int = 0
+    tile: int = 0
     opening: bool = False  # the link comes from the address bar, so its faults are news
     commit: bool = False  # the gesture is over, so the scene goes into the history
 
@@ -40,10 +42,10 @@ def answer(request: Request) -> Reply:
         scene = read_link(link, errors.append)
         for name, text in request.edits[:_MOST_EDITS]:
             try:
-                scene = edit(scene, name, text)
+                scene = tune(scene) if name == "tune" else edit(scene, name, text)
             except InputError as error:
                 errors.append(error)
-        parts = page_parts(scene)
+        parts = page_parts(scene, request.tile if not request.edits else 0)
         link = write_link(scene)
     except Exception:
         # A fault of ours must not cost the visitor their scene.

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, permutations
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from descent_lab.figures import style, typeset, words
+from descent_lab.experiments import race
+from descent_lab.experiments.theory import curvature
+from descent_lab.figures import anatomy, charts, style, typeset, words
 from descent_lab.language import _
 from descent_lab.scene.model import MOST_RUNS, Scene
 from descent_lab.scene.reading import show
@@ -15,7 +17,7 @@ from descent_lab.scene.training import TRAINING
 from landscapes import SURFACES, Parameter
 from optim import OPTIMIZERS, Knob
 
-_REGIONS = ("shell", "top", "setup", "runs", "more", "explain", "badge")
+_REGIONS = ("shell", "top", "setup", "runs", "more", "explain", "badge", "curve")
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,17 @@ class Slider:
     control: Knob | Parameter
     value: float
     stops: tuple[float, ...]
+    limit: float | None = None  # past which the run cannot settle
 
     @property
     def scale(self) -> str:
         return f"{self.control.scale}:{self.stops[0]}:{self.stops[-1]}"
+
+    @property
+    def limit_share(self) -> float | None:
+        """How far along the track the limit lies, if it is on it."""
+        share = charts.cell(self.stops, self.limit) / (len(self.stops) - 1) if self.limit else -1
+        return share if 0 <= share <= 1 else None
 
     @property
     def position(self) -> int:
@@ -36,9 +45,11 @@ class Slider:
 
 def knob_sliders(scene: Scene, index: int) -> list[Slider]:
     run = scene.runs[index]
+    bend = curvature(scene.landscape) if run.optimizer.heavy_ball else None
+    limits = {"alpha": bend.limit(dict(run.knobs).get("beta", 0))} if bend else {}
     return [
-        Slider(f"knob.{index}.{knob.name}", knob, run[knob.name], stops(scene, knob))
-        for knob in run.optimizer.knobs
+        Slider(f"knob.{index}.{k.name}", k, run[k.name], stops(scene, k), limits.get(k.name))
+        for k in run.optimizer.knobs
     ]
 
 
@@ -85,6 +96,10 @@ _templates.globals.update(
     _=_,
     show=show,
     typeset=typeset,
+    anatomy=anatomy,
+    charts=charts,
+    race=race,
+    permutations=permutations,
     run_names=words.run_names,
     knob_sliders=knob_sliders,
     parameter_sliders=parameter_sliders,

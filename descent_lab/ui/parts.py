@@ -2,14 +2,19 @@
 
 import hashlib
 import json
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import lru_cache
+from threading import Condition
+
+from cachetools import LRUCache, cached
 
 from descent_lab.experiments.paths import trace
-from descent_lab.figures import contour, paths
+from descent_lab.figures import anatomy, charts, contour, paths, solid
+from descent_lab.figures.arrays import Json
 from descent_lab.scene.model import Run, Scene, Setup
 from descent_lab.ui import panels
-from landscapes import Surface, View
+
+_CACHE = 40_000_000  # characters
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,8 @@ class Part:
         return cls(hashlib.blake2b(text.encode(), digest_size=9).hexdigest(), text)
 
 
-def page_parts(scene: Scene) -> dict[str, Part]:
+def page_parts(scene: Scene, tile: int = 0) -> dict[str, Part]:
+    """`tile` is the piece of a map that the browser needs next."""
     facts = {
         "start": list(map(float, scene.start)),
         "steps": scene.steps,
@@ -31,23 +37,45 @@ def page_parts(scene: Scene) -> dict[str, Part]:
         "mode": scene.mode,
         "theme": scene.theme,
         "share": scene.share,
+        "selected": scene.selected,
+        "compared": scene.compared,
+        "camera": scene.camera,
+        "at": scene.at,
     }
-    return {
+    setup, lens = scene.setup, paths.Lens.of(scene)
+    parts = {
         "scene": Part.of(facts),
-        "ground": _ground(scene.landscape, scene.view),
         "looks": Part.of(paths.looks(scene)),
         "curve": Part.of(paths.curve_layout(scene.steps)),
         "stops": Part.of(panels.slider_stops(scene)),
-        **{f"run.{i}": _run(scene.setup, run) for i, run in enumerate(scene.runs)},
+        **{f"run.{i}": _cached(_run, setup, run, lens) for i, run in enumerate(scene.runs)},
         **{f"html.{name}": Part.of(html) for name, html in panels.render(scene).items()},
     }
+    if scene.mode == "step":
+        for place, index in enumerate(scene.compared):
+            parts[f"anatomy.{place}"] = _cached(anatomy.close_up, setup, scene.runs[index])
+    else:
+        parts["ground"] = _cached(contour.ground, scene.landscape, scene.view)
+    if lens.solid:
+        parts["solid"] = _cached(solid.solid, scene.landscape, *lens.solid)
+    if scene.mode in ("rates", "basins"):
+        chart, run = charts.chart(scene), scene.runs[scene.selected]
+        parts["chart"] = _cached(charts.frame, chart)
+        parts["tile"] = _cached(charts.tile, chart, min(max(tile, 0), chart.tiles - 1))
+        axes = zip(chart.names, (chart.x, chart.y), strict=False)
+        parts["cell"] = Part.of([charts.cell(values, run[name]) for name, values in axes])
+    return parts
 
 
-@lru_cache(maxsize=128)
-def _ground(surface: Surface, view: View) -> Part:
-    return Part.of(contour.ground(surface, view))
+def _run(setup: Setup, run: Run, lens: paths.Lens) -> Json:
+    return paths.run_data(setup, run, trace(setup, run), lens)
 
 
-@lru_cache(maxsize=256)
-def _run(setup: Setup, run: Run) -> Part:
-    return Part.of(paths.run_data(setup, trace(setup, run)))
+def _key(make: Callable[..., Json], *args: Hashable) -> Hashable:
+    return make, args
+
+
+@cached(LRUCache(_CACHE, lambda part: len(part.text) + 2000), _key, condition=Condition())
+def _cached(make: Callable[..., Json], *args: Hashable) -> Part:
+    """Shared by all visitors, who often ask for the same thing at the same moment."""
+    return Part.of(make(*args))

@@ -1,6 +1,6 @@
 // The contour map with the paths on it, in one panel or in one for each run.
 
-import { arrange, rounded } from "./geometry.js";
+import { arrange, marginPanel, rounded } from "./geometry.js";
 import { Plot } from "./plot.js";
 import { Sheet } from "./sheet.js";
 import { StartHandles } from "./start.js";
@@ -11,7 +11,7 @@ const ROOM_FOR_BAR = 480; // px of width below which the colour bar is left out
 
 export class ContourView {
   /** @type {Panel[]} */
-  #panels = [];
+  panels = [];
   /** @type {Trail[]} */
   #trails = [];
   /** What the whole figure was last drawn from. @type {unknown[]} */
@@ -19,32 +19,64 @@ export class ContourView {
   /** @type {View | undefined} */
   #view;
   #panning = false;
+  letterbox = false;
+  #solo;
   #page;
   #layer;
-  #plot;
   #sheet;
   #handles;
 
-  /** @param {HTMLElement} layer @param {import("./page.js").Page} page */
-  constructor(layer, page) {
+  /** @param {HTMLElement} layer @param {import("./page.js").Page} page @param {boolean} solo only the selected run */
+  constructor(layer, page, solo = false) {
+    this.#solo = solo;
     this.#page = page;
     this.#layer = layer;
-    this.#plot = new Plot(layer, () => page.draw(), {
+    this.plot = new Plot(layer, () => page.draw(), {
       plotly_relayouting: (event) => this.#pan(event),
       plotly_relayout: (event) => this.#panned(event),
     });
-    this.#plot.measure();
+    this.plot.measure();
     this.#sheet = new Sheet(layer);
-    this.#handles = new StartHandles(layer, (text) => page.controls.send("start", text, true));
+    this.#handles = new StartHandles(layer, (point) =>
+      page.controls.send("start", this.snap(point).join(";"), true),
+    );
   }
+
+  get shown() {
+    const { paths, facts } = this.#page;
+    return this.#solo ? [paths[facts.selected]] : paths;
+  }
+
+  // For a subclass to change: a trace of the ground, a start that was picked, and what lies under.
+
+  /** @param {Json} trace */
+  dress(trace) {
+    return trace;
+  }
+
+  /** @param {[number, number]} point */
+  snap(point) {
+    return point;
+  }
+
+  placed() {}
 
   draw() {
     if (this.#panning) return;
-    const { facts, parts, paths, theme, settled } = this.#page;
+    const { facts, parts, theme, settled } = this.#page;
+    const paths = this.shown;
     // Until the server has caught up, the hand knows better where the view and the start are.
     if (settled || !this.#view) this.#view = facts.view;
-    const { width, height } = this.#plot;
-    const basis = [parts.ground, parts.looks, theme.name, facts.mode, width, height, `${this.#view}`];
+    const { width, height } = this.plot;
+    const basis = [
+      parts.ground,
+      parts.looks,
+      theme.name,
+      this.#solo && facts.selected,
+      width,
+      height,
+      `${this.#view}`,
+    ];
     if (basis.some((item, index) => item !== this.#basis[index])) {
       this.#basis = basis;
       this.#drawAll(this.#view);
@@ -52,17 +84,18 @@ export class ContourView {
     for (const [i, path] of paths.entries()) {
       if (path.data === this.#trails[i].path.data) continue;
       this.#trails[i] = new Trail(this.#trails[i].panel, path);
-      this.#plot.sketch(true);
+      this.plot.sketch(true);
     }
-    this.#handles.place(this.#panels, settled ? facts.start : undefined);
+    this.#handles.place(this.panels, settled ? facts.start : undefined);
+    this.placed();
   }
 
   /** Hands the paths back to Plotly, once they have stopped changing. */
   rest() {
-    if (!this.#plot.sketching || this.#panning) return;
+    if (!this.plot.sketching || this.#panning) return;
     const count = this.#trails.length;
-    const first = this.#plot.element.data.length - 3 * count;
-    this.#plot.move(
+    const first = this.plot.element.data.length - 3 * count;
+    this.plot.move(
       this.#trails.flatMap((_, i) => [0, 1, 2].map((layer) => first + layer * count + i)),
       this.#trails.flatMap((trail) => trail.traces()),
     );
@@ -70,19 +103,15 @@ export class ContourView {
 
   /** @param {View} view */
   #drawAll(view) {
-    const { facts, parts, paths, theme } = this.#page;
-    const { width, height } = this.#plot;
+    const { facts, parts, theme } = this.#page;
+    const paths = this.shown;
+    const { width, height } = this.plot;
     const split = facts.mode === "side";
     const bar = width >= ROOM_FOR_BAR;
     const margin = { l: 44, r: bar ? 58 : 8, t: split ? 26 : 8, b: 36, autoexpand: false };
-    const area = {
-      left: margin.l,
-      top: margin.t,
-      width: width - margin.l - margin.r,
-      height: height - margin.t - margin.b,
-    };
-    this.#panels = arrange(split ? paths.length : 1, area, view);
-    this.#trails = paths.map((path, i) => new Trail(this.#panels[split ? i : 0], path));
+    const area = marginPanel({ width, height }, margin, view);
+    this.panels = arrange(split ? paths.length : 1, area, view, this.letterbox);
+    this.#trails = paths.map((path, i) => new Trail(this.panels[split ? i : 0], path));
 
     const { data, layout } = theme.paint(parts.ground);
     const { xaxis, yaxis } = layout;
@@ -91,12 +120,12 @@ export class ContourView {
       xaxis: `x${i ? i + 1 : ""}`,
       yaxis: `y${i ? i + 1 : ""}`,
     });
-    const grounds = this.#panels.flatMap((panel, i) => {
+    const grounds = this.panels.flatMap((panel, i) => {
       const { xaxis: x, yaxis: y } = axesOf(i);
       const left = (panel.left - area.left) / area.width;
       const top = 1 - (panel.top - area.top) / area.height;
       const bare = { showticklabels: false, ticks: "", title: undefined };
-      const lowest = !this.#panels.some((other) => other.left === panel.left && other.top > panel.top);
+      const lowest = !this.panels.some((other) => other.left === panel.left && other.top > panel.top);
       layout[x.replace("x", "xaxis")] = {
         ...xaxis,
         ...(lowest ? {} : bare),
@@ -107,7 +136,7 @@ export class ContourView {
       };
       layout[y.replace("y", "yaxis")] = {
         ...yaxis,
-        ...(left ? bare : {}),
+        ...(panel.left > this.panels[0].left ? bare : {}),
         ...(i ? { matches: "y", scaleanchor: undefined } : {}),
         anchor: x,
         range: panel.view.slice(2),
@@ -115,9 +144,9 @@ export class ContourView {
       };
       if (split) layout.annotations.push({ ...paths[i].look.title, x: left, y: top });
       return data.map((/** @type {Json} */ trace) => ({
-        ...trace,
+        ...this.dress(trace),
         ...axesOf(i),
-        ...(trace.colorbar ? { showscale: bar && !i } : {}),
+        ...(trace.colorbar ? { showscale: bar && !i && !this.letterbox } : {}),
       }));
     });
     // All the lines, then all the dots, so that no line hides another run's end.
@@ -125,25 +154,27 @@ export class ContourView {
     const runs = [0, 1, 2].flatMap((layer) =>
       traces.map((own, i) => ({ ...own[layer], ...axesOf(split ? i : 0), uid: `run${layer}${i}` })),
     );
-    this.#plot.draw([...grounds, ...runs], layout);
+    this.plot.draw([...grounds, ...runs], layout);
   }
 
   /** @param {number} time @param {boolean} finished */
   frame(time, finished) {
     this.#layer.classList.toggle("midway", !finished);
     const sheet = this.#sheet;
-    sheet.clear(this.#plot.width, this.#plot.height);
+    sheet.clear(this.plot.width, this.plot.height);
     const paint = (/** @type {number} */ until, /** @type {number} */ opacity) => {
       sheet.pen.globalAlpha = opacity;
       for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawLine(sheet, until));
       for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawMarks(sheet, until));
     };
-    if (this.#plot.sketching) paint(Number.POSITIVE_INFINITY, finished ? 1 : FADED);
+    if (this.plot.sketching) paint(Number.POSITIVE_INFINITY, finished ? 1 : FADED);
     if (!finished) paint(time, 1);
   }
 
-  /** @param {number} factor */
-  zoom(factor) {
+  /** @param {string} how */
+  zoom(how) {
+    if (how === "home") return this.#page.controls.send("view", how);
+    const factor = Number(how);
     const [left, right, bottom, top] = this.#view ?? this.#page.facts.view;
     const [dx, dy] = [((right - left) * (1 - factor)) / 2, ((top - bottom) * (1 - factor)) / 2];
     this.#look([left + dx, right - dx, bottom + dy, top - dy]);
@@ -151,14 +182,15 @@ export class ContourView {
 
   /** Follows a pan or a wheel that Plotly is still in the middle of. @param {Json} event */
   #pan(event) {
-    const view = this.#panels[0].view;
+    const view = this.panels[0].view;
     for (const [key, value] of Object.entries(event)) {
       const [, axis, end] = key.match(/^([xy])axis\d*\.range\[([01])\]$/) ?? [];
       if (axis) view[(axis === "x" ? 0 : 2) + Number(end)] = value;
     }
-    for (const panel of this.#panels) panel.view = view;
+    for (const panel of this.panels) panel.view = view;
     this.#panning = true;
-    this.#handles.place(this.#panels);
+    this.#handles.place(this.panels);
+    this.placed();
     this.#page.frame();
   }
 
@@ -166,18 +198,18 @@ export class ContourView {
   #panned(event) {
     this.#pan(event);
     this.#panning = false;
-    this.#look(this.#panels[0].view);
+    this.#look(this.panels[0].view);
   }
 
   /** @param {View} view */
   #look(view) {
-    const panel = { ...this.#panels[0], view };
+    const panel = { ...this.panels[0], view };
     this.#view = /** @type {View} */ (view.map((bound) => rounded(panel, bound)));
     this.#basis = [];
     this.#page.controls.send("view", this.#view.join(";"), true);
   }
 
   close() {
-    this.#plot.close();
+    this.plot.close();
   }
 }

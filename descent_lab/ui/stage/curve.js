@@ -1,7 +1,7 @@
 // The loss against the step, with a cursor that follows the play bar.
 
-import { between } from "./arrays.js";
-import { toPixels } from "./geometry.js";
+import { between, unpack } from "./arrays.js";
+import { marginPanel, toPixels } from "./geometry.js";
 import { Plot } from "./plot.js";
 import { Sheet } from "./sheet.js";
 
@@ -54,18 +54,14 @@ export class Curve {
     const layout = theme.paint(parts.curve);
     Object.assign(layout.yaxis, { type: this.#log ? "log" : "linear", range });
     if (this.#log && high - low > 1.5) layout.yaxis.dtick = Math.ceil((high - low) / 6);
-    const { l, r, t, b } = layout.margin;
-    this.#panel = {
-      left: l,
-      top: t,
-      width: width - l - r,
-      height: height - t - b,
-      view: [0, facts.steps, range[0], range[1]],
-    };
-    this.#plot.draw(
-      paths.map(({ look, loss }, i) => ({ ...look.curve, y: loss, uid: `run${i}` })),
-      layout,
-    );
+    this.#panel = marginPanel(this.#plot, layout.margin, [0, facts.steps, range[0], range[1]]);
+    const traces = this.#lines().map(({ values, look, second }, i) => ({
+      ...look.curve,
+      line: { ...look.curve.line, dash: second ? "2px,3px" : "solid" },
+      y: values,
+      uid: `run${i}`,
+    }));
+    this.#plot.draw(traces, layout);
     this.frame(player.time, player.finished);
   }
 
@@ -83,18 +79,25 @@ export class Curve {
       pen.fillStyle = this.#page.theme.paint("var(--muted)");
       pen.fillRect(now - 0.5, panel.top, 1, panel.height);
     }
-    for (const { loss, look } of this.#paths) {
+    for (const { values: loss, look } of this.#lines()) {
       const at = Math.min(time, loss.length - 1);
       const scaled = Float64Array.of(this.#scaled(loss[Math.floor(at)]), this.#scaled(loss[Math.ceil(at)]));
       const height = Math.min(Math.max(between(scaled, at % 1), panel.view[2]), panel.view[3]);
-      if (loss.length) this.#sheet.mark(look, toPixels(panel, at, height), 10);
+      if (!Number.isNaN(height)) this.#sheet.mark(look, toPixels(panel, at, height), 10);
     }
+  }
+
+  #lines() {
+    return this.#paths.flatMap(({ data, look }) =>
+      (data.curves ?? [data.loss]).map((packed, second) => ({ values: unpack(packed), look, second })),
+    );
   }
 
   /** @param {Panel} panel */
   #sketch(panel) {
     const { pen } = this.#sheet;
-    for (const { loss, look } of this.#paths) {
+    for (const { values: loss, look, second } of this.#lines()) {
+      pen.setLineDash(second ? [2, 3] : []);
       pen.beginPath();
       for (let row = 0; row < loss.length; row++) {
         const [across, down] = toPixels(panel, row, this.#scaled(loss[row]));

@@ -4,9 +4,11 @@ const GAP = { across: 10, down: 26 }; // between panels; each has its title abov
 
 /**
  * Equal panels, in the grid that shows `view` largest, each widened to keep both axes to one scale.
- * @param {number} count @param {Omit<Panel, "view">} area @param {View} view @returns {Panel[]}
+ * @param {number} count @param {Omit<Panel, "view">} area @param {View} view
+ * @param {boolean} letterbox shrinks the panel to the view, in place of widening the view
+ * @returns {Panel[]}
  */
-export function arrange(count, area, view) {
+export function arrange(count, area, view, letterbox) {
   const [left, right, bottom, top] = view;
   const grids = Array.from({ length: count }, (_, index) => {
     const columns = count - index;
@@ -18,6 +20,17 @@ export function arrange(count, area, view) {
     return { columns, width, height, scale, merit: scale * (rows === 1 ? 1.25 : 1) };
   });
   const { columns, width, height, scale } = grids.reduce((a, b) => (b.merit > a.merit ? b : a));
+  if (letterbox) {
+    const size = { width: scale * (right - left), height: scale * (top - bottom) };
+    return [
+      {
+        left: area.left + (width - size.width) / 2,
+        top: area.top + (height - size.height) / 2,
+        ...size,
+        view: [...view],
+      },
+    ];
+  }
   const [x, y] = [(left + right) / 2, (bottom + top) / 2];
   const [dx, dy] = [width / scale / 2, height / scale / 2];
   return Array.from({ length: count }, (_, index) => ({
@@ -27,6 +40,11 @@ export function arrange(count, area, view) {
     height,
     view: [x - dx, x + dx, y - dy, y + dy],
   }));
+}
+
+/** @param {{width: number, height: number}} size @param {Json} margin @param {View} view @returns {Panel} */
+export function marginPanel({ width, height }, { l, r, t, b }, view) {
+  return { left: l, top: t, width: width - l - r, height: height - t - b, view };
 }
 
 /** @param {Panel} panel @param {number} x @param {number} y @returns {[number, number]} */

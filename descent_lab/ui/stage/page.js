@@ -1,15 +1,22 @@
 // Shows the parts that a source supplies: patches the HTML, and has the figures draw themselves.
 
+import { AnatomyView } from "./anatomy.js";
 import { unpack } from "./arrays.js";
+import { BasinsView } from "./basins.js";
 import { ContourView } from "./contour.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
 import { add, find, patch, setText } from "./dom.js";
 import { Player } from "./player.js";
+import { RatesView } from "./rates.js";
+import { hasWebGL, SolidView } from "./solid.js";
 import { Theme } from "./theme.js";
 
 const REST = 120; // ms without a change before Plotly takes the paths back
 const PATIENCE = 2500; // ms without a reply before the page says so
+
+/** @type {Record<string, new (layer: HTMLElement, page: Page) => StageView>} */
+const VIEWS = { "3d": SolidView, step: AnatomyView, rates: RatesView, basins: BasinsView };
 
 export class Page {
   /** @type {Json} */
@@ -18,23 +25,22 @@ export class Page {
   paths = [];
   /** @type {Player} */
   player = /** @type {any} */ (undefined); // made with the first reply, which brings its buttons
-  /** @type {ContourView | undefined} */
+  /** @type {StageView | undefined} */
   #view;
   /** @type {Curve | undefined} */
   #curve;
   /** The HTML that each region holds. @type {WeakMap<Element, string>} */
   #html = new WeakMap();
   #introducing = false;
+  #untuned = "";
   #later = 0;
   #waiting = 0;
-  #root;
-  #channel;
 
   /** @param {HTMLElement} root @param {import("./channel.js").Channel} channel */
   constructor(root, channel) {
     root.className = "lab";
-    this.#root = root;
-    this.#channel = channel;
+    this.root = root;
+    this.source = channel;
     this.theme = new Theme(root, () => this.draw());
     this.controls = new Controls(root, channel);
     this.controls.addEventListener("edit", () => this.#edited());
@@ -49,14 +55,14 @@ export class Page {
   }
 
   get settled() {
-    return this.#channel.settled;
+    return this.source.settled;
   }
 
   #edited() {
     // The opening animation gives way, so that the change is seen whole.
     if (this.#introducing && this.player.playing) this.player.seek(this.player.steps);
     this.#introducing = false;
-    this.#root.ariaBusy = "true";
+    this.root.ariaBusy = "true";
     this.#waiting ||= setTimeout(() => this.#wait(true), PATIENCE);
   }
 
@@ -64,18 +70,18 @@ export class Page {
   #wait(waiting) {
     clearTimeout(this.#waiting);
     this.#waiting = 0;
-    find(this.#root, '[data-notice="waiting"]').hidden = !waiting;
+    find(this.root, '[data-notice="waiting"]').hidden = !waiting;
   }
 
   #replied() {
     const first = !this.player;
-    const { parts, errors, answered, place } = this.#channel;
+    const { parts, errors, answered, place } = this.source;
     const modeChanged = parts.scene.mode !== this.parts.scene?.mode;
     this.parts = parts;
-    this.#root.dataset.mode = this.facts.mode;
+    this.root.dataset.mode = this.facts.mode;
     this.theme.use(this.facts.theme);
-    this.#patch(this.#root, parts["html.shell"]);
-    for (const region of this.#root.querySelectorAll("[data-region]")) {
+    this.#patch(this.root, parts["html.shell"]);
+    for (const region of this.root.querySelectorAll("[data-region]")) {
       this.#patch(region, parts[`html.${region.getAttribute("data-region")}`]);
     }
     if (this.settled) this.controls.restore();
@@ -84,21 +90,41 @@ export class Page {
     if (errors.length && answered.edits.length) this.controls.refused(answered.edits.at(-1), place);
 
     if (first) {
-      this.player = new Player(this.#root, () => this.frame());
-      this.#curve = new Curve(find(this.#root, ".curve"), this);
+      this.player = new Player(this.root, () => this.frame());
+      this.#curve = new Curve(find(this.root, ".curve"), this);
     }
     if (modeChanged) {
-      const stage = find(this.#root, ".stage");
       this.#view?.close();
-      stage.replaceChildren();
-      this.#view = new ContourView(add(stage, "div", "layer"), this);
+      this.#view = undefined;
     }
-    this.player.setSteps(this.facts.steps);
-    if (first && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    const { steps, at, mode } = this.facts;
+    this.player.setSteps(steps);
+    if (answered.opening && at !== null) this.player.seek(at);
+    this.#view ??= this.#openView();
+    this.player.pace = this.#view.pace;
+    this.#offerUndo(answered, errors);
+    if (first && at === null && mode !== "step" && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
       this.#introducing = true;
       this.player.play();
     }
     this.draw();
+  }
+
+  #openView() {
+    const stage = find(this.root, ".stage");
+    const flat = this.facts.mode === "3d" && !hasWebGL();
+    if (flat) this.#notify([stage.dataset.noWebgl ?? ""]);
+    stage.replaceChildren();
+    return new ((!flat && VIEWS[this.facts.mode]) || ContourView)(add(stage, "div", "layer"), this);
+  }
+
+  /** The runs as they were before tuning can be had back, until the problem changes. @param {Json} request @param {string[]} errors */
+  #offerUndo({ edits, link, opening }, errors) {
+    const names = edits.map((/** @type {Edit} */ [name]) => name).join(" ");
+    if (opening || /untune|surface|formula|add|remove|run\./.test(names)) this.#untuned = "";
+    else if (/\btune/.test(names) && !errors.length) this.#untuned ||= link;
+    const undo = this.root.querySelector('[data-edit="untune"]');
+    if (undo) Object.assign(undo, { hidden: !this.#untuned, value: this.#untuned });
   }
 
   /** @param {Element} region @param {string} html */
@@ -109,7 +135,7 @@ export class Page {
 
   /** @param {string[]} messages */
   #notify(messages) {
-    const notice = find(this.#root, '[data-notice="errors"]');
+    const notice = find(this.root, '[data-notice="errors"]');
     const lines = find(notice, "div");
     lines.replaceChildren();
     for (const message of messages) add(lines, "p", "").textContent = message;
@@ -121,7 +147,7 @@ export class Page {
     this.paths = this.parts.looks.map((/** @type {Look} */ look, /** @type {number} */ index) => {
       /** @type {RunData} */
       const data = this.parts[`run.${index}`];
-      const outcome = find(this.#root, `[data-outcome-of="${index}"]`);
+      const outcome = find(this.root, `[data-outcome-of="${index}"]`);
       setText(outcome, data.words);
       outcome.dataset.outcome = data.outcome;
       const [x, y, loss] = [data.x, data.y, data.loss].map(unpack);
@@ -136,10 +162,10 @@ export class Page {
 
   #rest() {
     if (!this.settled) return; // a reply is on its way, and will ask again
-    this.#view?.rest();
+    this.#view?.rest?.();
     this.#curve?.rest();
     this.frame();
-    this.#root.ariaBusy = "false";
+    this.root.ariaBusy = `${Boolean(this.#view?.busy)}`;
   }
 
   frame() {
@@ -151,7 +177,7 @@ export class Page {
   /** @param {Event} event */
   #click({ target }) {
     const button = target instanceof Element ? target.closest("button") : null;
-    if (button?.dataset.zoom) this.#view?.zoom(Number(button.dataset.zoom));
+    if (button?.dataset.zoom) this.#view?.zoom?.(button.dataset.zoom);
     if (button?.hasAttribute("data-dismiss")) this.#notify([]);
   }
 }

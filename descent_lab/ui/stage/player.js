@@ -9,6 +9,8 @@ export class Player {
   time = 0;
   steps = 0;
   playing = false;
+  /** Steps a second, in place of the usual. @type {number | undefined} */
+  pace;
   #frame = 0;
   #draw;
   #toggle;
@@ -54,7 +56,7 @@ export class Player {
     this.playing = true;
     let before = performance.now();
     const tick = (/** @type {number} */ now) => {
-      const rate = Math.max(this.steps / SECONDS, SLOWEST) * Number(this.#speed.value);
+      const rate = (this.pace ?? Math.max(this.steps / SECONDS, SLOWEST)) * Number(this.#speed.value);
       // After a stall, or in a hidden tab, carry on from where the picture stopped.
       const seconds = Math.min(Math.max(now - before, 0), 100) / 1000;
       before = now;

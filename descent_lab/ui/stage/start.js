@@ -17,7 +17,7 @@ export class StartHandles {
   #layer;
   #moved;
 
-  /** @param {HTMLElement} layer @param {(text: string) => void} moved */
+  /** @param {HTMLElement} layer @param {(point: [number, number]) => void} moved */
   constructor(layer, moved) {
     this.#layer = layer;
     this.#moved = moved;
@@ -40,7 +40,7 @@ export class StartHandles {
   /** @param {number} index */
   #create(index) {
     const handle = add(this.#layer, "button", "start");
-    const { start = "", startHelp = "" } = this.#layer.parentElement?.dataset ?? {};
+    const { start = "", startHelp = "" } = /** @type {HTMLElement} */ (this.#layer.closest(".stage")).dataset;
     Object.assign(handle, { ariaLabel: startHelp, title: startHelp, tabIndex: index ? -1 : 0 });
     if (!index) add(handle, "span", "").textContent = start;
     handle.addEventListener("keydown", (event) => {
@@ -92,6 +92,6 @@ export class StartHandles {
       within(down, panel.top, panel.height),
     );
     this.place(this.#panels, [rounded(panel, at[0]), rounded(panel, at[1])]);
-    this.#moved(this.#point.join(";"));
+    this.#moved(this.#point);
   }
 }

@@ -22,6 +22,10 @@ interface Facts {
   mode: string;
   theme: string;
   share: boolean;
+  selected: number;
+  compared: number[];
+  camera: number[];
+  at: number | null;
 }
 
 interface Look {
@@ -39,6 +43,10 @@ interface RunData {
   x: Packed;
   y: Packed;
   loss: Packed;
+  /** In 3D only. */
+  z: Packed;
+  /** What the curve shows, if that is not the loss. */
+  curves?: Packed[];
   outcome: string;
   words: string;
   span: number[];
@@ -55,6 +63,20 @@ interface Path {
   data: RunData;
 }
 
+/** What the stage shows in one mode. */
+interface StageView {
+  /** Steps a second, if this view wants a slower playback. */
+  pace?: number;
+  /** Whether more of the picture is still to come. */
+  busy?: boolean;
+  draw(): void;
+  frame(time: number, finished: boolean): void;
+  rest?(): void;
+  /** A factor, or "home". */
+  zoom?(how: string): void;
+  close(): void;
+}
+
 /** A plot area in pixels, and the region that it shows. */
 interface Panel {
   left: number;
@@ -66,6 +88,7 @@ interface Panel {
 
 interface PlotElement extends HTMLElement {
   layout: Json;
+  _fullLayout?: Json;
   data: Json[];
   on(event: string, listener: (event: Json) => void): void;
 }

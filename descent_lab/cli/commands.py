@@ -1,0 +1,86 @@
+"""What each command does."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+import numpy as np
+
+from descent_lab.cli.options import scene_of
+from descent_lab.experiments import maps, race, report
+from descent_lab.experiments.terrain import minima
+from descent_lab.scene import InputError, Scene
+from descent_lab.scene.reading import number, quote, whole
+
+_LONGEST_AXIS = 1024
+
+
+def _serve(args: Namespace) -> None:
+    from descent_lab.ui.serve import serve  # Streamlit is slow to import
+
+    serve(args.host, whole(args.port, "port", (1, 65535)))
+
+
+def _runnable(args: Namespace) -> Scene:
+    scene = scene_of(args)
+    with np.errstate(all="ignore"):
+        if not np.isfinite(scene.landscape.value(scene.start)):
+            raise InputError("start: the loss cannot be computed there.")
+    return scene
+
+
+def _run(args: Namespace) -> None:
+    sys.stdout.write(report.FORMATS[args.format](_runnable(args)))
+
+
+def _tune(args: Namespace) -> None:
+    formats = report.FORMATS | {"table": report.as_race}
+    sys.stdout.write(formats[args.format](race.tune(_runnable(args))))
+
+
+def _spaced(text: str, name: str, limits: tuple[float, float]) -> tuple[float, ...]:
+    if text.count(":") != 2:
+        raise InputError(f"{name} needs LO:HI:N, such as 0.01:0.9:30, not {quote(text)}.")
+    *ends, count = text.split(":")
+    low, high = (number(end, name, limits) for end in ends)
+    if low > high or (name == "alpha" and low == 0):
+        raise InputError(f"{name}: LO must not be above HI, and an alpha must be above 0.")
+    spread = np.geomspace if name == "alpha" else np.linspace
+    return tuple(spread(low, high, whole(count, f"{name} N", (1, _LONGEST_AXIS))).tolist())
+
+
+def _map_rates(args: Namespace) -> str:
+    scene = _runnable(args)
+    run = scene.runs[0]
+    knobs = {knob.name: knob for knob in run.optimizer.knobs}
+    if args.beta and "beta" not in knobs:
+        raise InputError(f"beta: the first run, {run.key}, has no such knob.")
+    names = tuple(name for name in ("alpha", "beta") if name in knobs)
+    axes = maps.rate_axes(scene, run, names)
+    for name in names:
+        if text := getattr(args, name):
+            axes[name] = _spaced(text, name, knobs[name].limits)
+    ends = maps.rates(scene.setup, run, axes)
+    shown = {"alpha": axes["alpha"], "beta": axes.get("beta", [None])}
+    return report.as_map(shown, {"outcome": ends.outcome, "steps": ends.steps}, args.format)
+
+
+def _map_basins(args: Namespace) -> str:
+    scene = scene_of(args)
+    x, y = maps.cell_centres(scene.view, whole(args.size, "size", (1, _LONGEST_AXIS)))
+    ends, known = maps.basins(scene.setup, scene.runs[0], x, y), minima(scene.landscape, scene.view)
+    reached = maps.which_minimum(ends, known)
+    cells = {"outcome": ends.outcome, "steps": ends.steps, "minimum": reached}
+    return report.as_map({"x": x, "y": y}, cells, args.format, minima=[[p.x, p.y] for p in known])
+
+
+def _map(args: Namespace) -> None:
+    sys.stdout.write((_map_rates if args.kind == "rates" else _map_basins)(args))
+
+
+BY_NAME: dict[str, Callable[[Namespace], int | None]] = {
+    "serve": _serve,
+    "run": _run,
+    "tune": _tune,
+    "map": _map,
+}

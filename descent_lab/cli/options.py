@@ -1,0 +1,77 @@
+"""The command line's options. Those of a scene come from the link's table of fields."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any
+
+from descent_lab.experiments import report
+from descent_lab.scene import Scene
+from descent_lab.scene.fields import FIELDS
+from descent_lab.scene.link import read_fields, split_link
+from descent_lab.scene.reading import show
+from landscapes import SURFACES
+from optim import OPTIMIZERS
+
+
+def _catalogue() -> str:
+    rows = [
+        [f"  {key}", ", ".join(k.name if k.name == "alpha" else f"{k.name}={show(k.default)}"
+                               for k in optimizer.knobs)]
+        for key, optimizer in OPTIMIZERS.items()
+    ]  # fmt: skip
+    surfaces = [[f"  {key}", surface.group] for key, surface in SURFACES.items()]
+    return (
+        f"optimizers and their knobs (alpha's default suits the surface):\n{report.columns(rows)}\n"
+        f"surfaces:\n{report.columns(surfaces)}"
+    )
+
+
+def _command(commands: Any, name: str, help: str, formats: bool = True) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=help, description=help, epilog=_catalogue(), usage="%(prog)s [LINK] [OPTIONS]",
+        formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False,
+    )  # fmt: skip
+    parser.add_argument("link", nargs="?", default="", help="a link; options replace its fields")
+    if formats:
+        parser.add_argument("--format", choices=report.FORMATS, default="table", type=str.lower)
+    group = parser.add_argument_group("scene")
+    for field in FIELDS.values():
+        group.add_argument(f"--{field.name}", action="append", metavar=field.form, help=field.help)
+    return parser
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="descent-lab", description="Without a command, serves the app.", allow_abbrev=False
+    )
+    parser.add_argument("--port", default="8501", metavar="N", help="default: 8501")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+    commands = parser.add_subparsers(dest="command")
+    _command(commands, "run", "print the runs of a scene")
+    _command(commands, "tune", "tune each run's knobs, and print the runs")
+
+    maps = commands.add_parser("map", help="how the first run ends, over its knobs or its start")
+    kinds = maps.add_subparsers(dest="kind", required=True)
+    rates = _command(kinds, "rates", "steps to a minimum over alpha and beta")
+    rates.add_argument("--alpha", metavar="LO:HI:N", help="spaced geometrically")
+    rates.add_argument("--beta", metavar="LO:HI:N", help="spaced evenly")
+    basins = _command(kinds, "basins", "the minimum that each start in the view reaches")
+    basins.add_argument("--size", default="64", metavar="N", help="cells a side; default: 64")
+
+    # A value may begin with a minus, as in `--start -1,2`, which argparse would take for an option.
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1].startswith("--") and joined[-1][2:] in FIELDS:
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return parser.parse_args(joined)
+
+
+def scene_of(args: argparse.Namespace) -> Scene:
+    given = {name: texts for name in FIELDS if (texts := getattr(args, name))}
+    replaced = set(given) | (
+        {"surface", "formula", "param"} if given.keys() & {"surface", "formula"} else set()
+    )
+    pairs = [(name, text) for name, text in split_link(args.link) if name not in replaced]
+    return read_fields(pairs + [(name, text) for name in given for text in given[name]])

@@ -1,0 +1,111 @@
+"""How one run would end for every setting of its knobs, or from every start."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+import optim
+from descent_lab.language import _
+from descent_lab.scene import InputError, Scene
+from descent_lab.scene.model import Run, Setup
+from descent_lab.scene.stops import stops
+from landscapes import CriticalPoint, View
+from landscapes.landscape import Array
+
+MOST_WORK = 2e10  # in the units of `work`: some ten seconds
+_BLOCK = 7_000_000  # numbers of path in memory at a time: 56 MB
+
+
+@dataclass(frozen=True, eq=False)
+class Ends:
+    """One entry for each run of a batch."""
+
+    outcome: NDArray[np.str_]
+    steps: NDArray[np.intp]  # to reach a minimum, or -1
+    point: Array
+    loss: Array
+
+
+def work(setup: Setup, run: Run, count: int) -> float:
+    """Roughly, arithmetic operations. Searches and solves cost far more than their count."""
+    each = (setup.landscape.formula.operations + 20) * run.optimizer.evaluations**3
+    return float(count * (setup.steps + 50) * each)
+
+
+def refuse_excess(amount: float) -> None:
+    if amount > MOST_WORK:
+        raise InputError(
+            _("That is {times} times the limit on work. Ask for fewer cells or steps.",
+              times=f"{amount / MOST_WORK:.2g}")
+        )  # fmt: skip
+
+
+def survey(setup: Setup, run: Run, starts: Array, varied: Mapping[str, Array]) -> Ends:
+    """Runs from `starts`, of shape (coordinates, n), with knobs of shape (n,) for its own."""
+    count = starts.shape[1]
+    refuse_excess(work(setup, run, count))
+    size = min(max(_BLOCK // ((setup.steps + 25) * len(starts)), 1), 8192)
+
+    def block(cut: slice) -> tuple[NDArray[np.str_], NDArray[np.intp], Array]:
+        knobs = dict(run.knobs) | {name: values[cut] for name, values in varied.items()}
+        batch = optim.run_batch(
+            run.optimizer, setup.landscape, starts[:, cut], setup.steps, setup.effects, **knobs
+        )
+        return batch.outcome, batch.settled, batch.path[-1].copy()
+
+    blocks = [block(slice(first, first + size)) for first in range(0, count, size)]
+    outcome, settled, point = (np.concatenate(part, -1) for part in zip(*blocks, strict=True))
+    with np.errstate(all="ignore"):
+        loss = setup.landscape.value(point)
+    return Ends(outcome, np.where(outcome == optim.Outcome.MINIMUM, settled, -1), point, loss)
+
+
+def rates(setup: Setup, run: Run, axes: Mapping[str, Sequence[float]]) -> Ends:
+    """Every combination of the knob values, with the first knob changing fastest."""
+    grids = [grid.ravel() for grid in np.meshgrid(*axes.values())]
+    starts = np.repeat(np.array(setup.start, dtype=float)[:, None], grids[0].size, axis=1)
+    return survey(setup, run, starts, dict(zip(axes, grids, strict=True)))
+
+
+def basins(setup: Setup, run: Run, x: Sequence[float], y: Sequence[float]) -> Ends:
+    return survey(setup, run, np.array(np.meshgrid(x, y)).reshape(2, -1), {})
+
+
+def cell_centres(view: View, size: int) -> tuple[list[float], list[float]]:
+    """Rounded, so that the link of a clicked cell is short and still gives exactly its run."""
+
+    def centres(low: float, high: float) -> list[float]:
+        width = (high - low) / size
+        digits = 2 - int(np.floor(np.log10(width)))
+        return [round(low + (cell + 0.5) * width, digits) for cell in range(size)]
+
+    return centres(*view[:2]), centres(*view[2:])
+
+
+def which_minimum(ends: Ends, known: Sequence[CriticalPoint]) -> NDArray[np.intp]:
+    """For each run, the place in `known` of the minimum that it reached, or -1."""
+    found, nearest = np.full(len(ends.steps), -1), np.full(len(ends.steps), 10 * optim.TOLERANCE)
+    x, y = np.where(ends.steps >= 0, ends.point, np.inf)
+    for index, point in enumerate(known):
+        distance = np.hypot(x - point.x, y - point.y)
+        found[distance < nearest] = index
+        nearest = np.minimum(nearest, distance)
+    return found
+
+
+def rate_axes(scene: Scene, run: Run, wanted: Sequence[str]) -> dict[str, tuple[float, ...]]:
+    """The one or two knobs that the map varies, at values that their sliders can take."""
+    knobs = {knob.name: knob for knob in run.optimizer.knobs}
+    usual = [name for name, knob in knobs.items() if not knob.advanced][:2]
+    names = wanted if wanted and knobs.keys() >= set(wanted) else usual
+    suited = Run.suited(run.key, scene.landscape)["alpha"]
+    axes = {}
+    for name in names:
+        values = stops(scene, knobs[name])
+        if name == "alpha":
+            axes[name] = tuple(value for value in values if suited / 100 <= value <= suited * 30)
+        else:
+            axes[name] = values[:: max(len(values) // 56, 1)]
+    return axes

@@ -1,0 +1,104 @@
+"""A fair race: every run tuned by the same search, and then measured in the same way."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+import optim
+from descent_lab.experiments import maps
+from descent_lab.experiments.paths import trace
+from descent_lab.scene import Scene
+from descent_lab.scene.model import Run, Setup
+from descent_lab.scene.training import random_starts
+from landscapes.landscape import Array
+
+ROUNDS, TRIALS = 8, 128
+STARTS = 200
+_ELITE = 12
+_SMALL_BATCH = 12  # a batch this small costs about that many times its share of a large one
+
+
+@dataclass(frozen=True)
+class Result:
+    steps: int | None  # to stay within the tolerance of a minimum
+    evaluations: int | None
+    loss: float | None
+    successes: float  # the share of the seeded starts from which it reaches a minimum
+
+
+def result(setup: Setup, run: Run) -> Result:
+    found = trace(setup, run)
+    steps = found.settled if found.outcome == optim.Outcome.MINIMUM else None
+    finished = len(found.loss) == setup.steps + 1
+    return Result(
+        steps,
+        None if steps is None else steps * run.optimizer.evaluations,
+        float(found.loss[-1]) if finished else None,
+        _successes(setup.anywhere(), run),
+    )
+
+
+@lru_cache(maxsize=256)
+def _successes(setup: Setup, run: Run) -> float:
+    starts = random_starts(setup.landscape, setup.effects.seed, STARTS)
+    return float((maps.survey(setup, run, starts, {}).steps >= 0).mean()) if starts.size else 0.0
+
+
+def tune(scene: Scene) -> Scene:
+    trials = ROUNDS * TRIALS * _SMALL_BATCH
+    maps.refuse_excess(sum(maps.work(scene.setup, run, trials) for run in scene.runs))
+    runs = tuple(_tuned(scene.setup, run) for run in scene.runs)
+    return replace(scene, runs=runs, share=False)
+
+
+def _tuned(setup: Setup, run: Run) -> Run:
+    """The cross-entropy method, over the logarithms of α, 1 − β and 1 − γ."""
+    names = [k.name for k in run.optimizer.knobs if k.name == "alpha" or k.scale == "decay"]
+    suited = Run.suited(run.key, setup.landscape)
+    centre = np.log10(max(suited["alpha"], 1e-300))
+    low = np.array([centre - 3] + [-3] * (len(names) - 1))
+    high = np.array([min(centre + 2, 9)] + [0] * (len(names) - 1))
+
+    def to_knobs(points: Array) -> Array:
+        sizes = np.vectorize(lambda size: float(f"{size:.4g}"))(10 ** np.clip(points, low, high))
+        return np.column_stack([sizes[:, 0], (1 - sizes[:, 1:]).round(7)])
+
+    def to_points(knobs: Array) -> Array:
+        sizes = np.column_stack([knobs[:, 0], 1 - knobs[:, 1:]])
+        return np.asarray(np.clip(np.log10(np.maximum(sizes, 1e-300)), low, high))
+
+    draws = np.random.RandomState(0)
+    strata = np.column_stack([draws.permutation(TRIALS) + 0.5 for _name in names]) / TRIALS
+    knobs = to_knobs(low + strata * (high - low))
+    knobs[:2] = [[source[name] for name in names] for source in (run, suited)]
+    for remaining in reversed(range(ROUNDS)):
+        elite = knobs[_ranking(setup, run, dict(zip(names, knobs.T, strict=True)))[:_ELITE]]
+        if remaining:
+            points = to_points(elite)
+            # Steps along the differences between the best so far follow a narrow ridge.
+            mix = draws.standard_normal((TRIALS, _ELITE)) @ (points - points.mean(axis=0))
+            spread = mix * draws.uniform(0.05, 0.5, (TRIALS, 1))
+            spread += 0.002 * remaining * draws.standard_normal(spread.shape)
+            knobs = to_knobs(points[draws.geometric(0.4, TRIALS).clip(1, _ELITE) - 1] + spread)
+            knobs[:_ELITE] = elite
+    return run.having(**dict(zip(names, elite[0].tolist(), strict=True)))
+
+
+@np.errstate(all="ignore")
+def _ranking(setup: Setup, run: Run, varied: dict[str, Array]) -> NDArray[np.intp]:
+    """Best first: by the loss once the budget is spent, and in a tie by who arrived first."""
+    batch = optim.run_batch(
+        run.optimizer, setup.landscape, setup.start, setup.steps, setup.effects,
+        **(dict(run.knobs) | varied),
+    )  # fmt: skip
+    last = max(setup.steps // run.optimizer.evaluations, 1)
+    # The worst of the last few steps, so that swinging through the minimum at the end is no win.
+    tail = batch.path[last - last // 50 : last + 1]
+    loss = setup.landscape.value(tail.swapaxes(0, 1)).max(axis=0)
+    loss[np.isin(batch.outcome, ("diverged", "undefined")) | np.isnan(loss)] = np.inf
+    best = loss.argmin()
+    rounding = 1e-13 * abs(loss[best]) + 1e-26 * (tail[-1, :, best] ** 2).sum()
+    arrival = np.where(batch.settled < 0, setup.steps + 1, batch.settled)
+    return np.lexsort((arrival, np.maximum(loss, loss[best] + np.nan_to_num(rounding))))

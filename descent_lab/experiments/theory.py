@@ -1,0 +1,49 @@
+"""What Polyak's analysis of quadratics says about gradient descent and momentum."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from descent_lab.experiments.terrain import minima
+from landscapes import Surface
+
+
+@dataclass(frozen=True)
+class Curvature:
+    """The Hessian's extreme eigenvalues at the lowest minimum."""
+
+    least: float
+    most: float
+    everywhere: bool  # the surface is a quadratic, so the theory is exact
+
+    def limit(self, beta: float) -> float:
+        return (2 + 2 * beta) / self.most
+
+    @property
+    def best_descent(self) -> float:
+        return 2 / (self.least + self.most)
+
+    @property
+    def best_momentum(self) -> tuple[float, float]:
+        low, high = math.sqrt(self.least), math.sqrt(self.most)
+        return (2 / (low + high)) ** 2, ((high - low) / (high + low)) ** 2
+
+
+@lru_cache(maxsize=128)
+@np.errstate(all="ignore")
+def curvature(surface: Surface) -> Curvature | None:
+    """None where the surface has no smooth, strict minimum."""
+    if not (lowest := minima(surface, surface.view)[:1]):
+        return None
+    centre, side = np.array([lowest[0].x, lowest[0].y]), surface.view[1] - surface.view[0]
+    # At a kink the measured bend grows as the radius shrinks.
+    hessian, closer = (surface.curvature(centre, side * share) for share in (1e-5, 1e-6))
+    if not np.allclose(hessian, closer, rtol=0, atol=1e-3 * np.abs(closer).max()):
+        return None
+    least, most = np.linalg.eigvalsh(hessian)
+    offsets = side * np.random.RandomState(0).uniform(-1, 1, (2, 16))
+    slopes = surface.gradient(centre[:, None] + offsets)
+    exact = np.allclose(slopes, hessian @ offsets, rtol=0, atol=1e-7 * most * side)
+    return Curvature(float(least), float(most), bool(exact)) if least > 1e-9 * most else None

@@ -1,0 +1,77 @@
+// The contour over a map of where each start ends.
+
+import { Cells } from "./cells.js";
+import { ContourView } from "./contour.js";
+import { fromPixels, inside, toPixels } from "./geometry.js";
+
+const INK = "#10151f"; // a run's own colour could be lost on the map
+
+export class BasinsView extends ContourView {
+  #cells;
+
+  /** @param {HTMLElement} layer @param {import("./page.js").Page} page */
+  constructor(layer, page) {
+    super(layer, page, true);
+    this.letterbox = true;
+    this.#cells = new Cells(layer, page, (across, down) => {
+      const point = fromPixels(this.panels[0], across, down);
+      return inside(this.panels[0].view, ...point) ? this.#cellOf(point) : null;
+    });
+    layer.append(...layer.querySelectorAll(".plot, .plot + .sheet"));
+  }
+
+  get busy() {
+    return !this.#cells.complete;
+  }
+
+  get shown() {
+    return super.shown.map((path) => {
+      const marker = { ...path.look.dots.marker, color: INK, line: { color: "#ffffff", width: 1 } };
+      const look = {
+        ...path.look,
+        colour: INK,
+        line: { ...path.look.line, line: { ...path.look.line.line, color: INK } },
+        dots: { ...path.look.dots, marker },
+      };
+      return { ...path, look };
+    });
+  }
+
+  /** @param {Json} trace */
+  dress(trace) {
+    if (!trace.colorbar) return trace;
+    const contours = { ...trace.contours, coloring: "none" };
+    return { ...trace, contours, colorbar: undefined, line: { ...trace.line, color: "#10151f30" } };
+  }
+
+  draw() {
+    this.#cells.update();
+    super.draw();
+  }
+
+  rest() {
+    super.rest();
+    this.#cells.refine();
+  }
+
+  placed() {
+    const [panel] = this.panels;
+    const [left, right, bottom, top] = this.#cells.chart.view;
+    this.#cells.paint(this.plot, panel, [...toPixels(panel, left, top), ...toPixels(panel, right, bottom)]);
+  }
+
+  /** The centre of the cell, which is the start that its colour was computed from. @param {[number, number]} point */
+  snap(point) {
+    const cell = this.#cellOf(point);
+    const { x, y } = this.#cells.chart;
+    return cell ? /** @type {[number, number]} */ ([Number(x[cell[0]]), Number(y[cell[1]])]) : point;
+  }
+
+  /** @param {[number, number]} point @returns {[number, number] | null} */
+  #cellOf([x, y]) {
+    const { view, ...chart } = this.#cells.chart;
+    const column = Math.floor(((x - view[0]) / (view[1] - view[0])) * chart.x.length);
+    const row = Math.floor(((y - view[2]) / (view[3] - view[2])) * chart.y.length);
+    return chart.x[column] && chart.y[row] ? [column, row] : null;
+  }
+}

@@ -1,0 +1,49 @@
+// Contour lines of a small patch of ground, for the close-up, which Plotly is too slow to follow.
+
+/**
+ * The patch at a finer grid: W P Wᵀ.
+ * @param {Numbers} patch count × count @param {Numbers} weights fine × count @param {number} count
+ */
+export function refine(patch, weights, count) {
+  const fine = weights.length / count;
+  const rows = new Float64Array(count * fine);
+  const grid = new Float64Array(fine * fine);
+  for (let k = 0; k < count; k++) {
+    for (let i = 0; i < fine; i++) {
+      for (let l = 0; l < count; l++) rows[k * fine + i] += patch[k * count + l] * weights[i * count + l];
+      for (let j = 0; j < fine; j++) grid[j * fine + i] += weights[j * count + k] * rows[k * fine + i];
+    }
+  }
+  return grid;
+}
+
+/**
+ * Marching squares.
+ * @param {CanvasRenderingContext2D} pen @param {Float64Array} grid @param {number} level
+ * @param {(u: number, v: number) => [number, number]} place from shares of the patch to pixels
+ */
+export function traceLevel(pen, grid, level, place) {
+  const size = Math.sqrt(grid.length);
+  const corners = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+    [0, 0],
+  ];
+  for (let j = 0; j < size - 1; j++) {
+    for (let i = 0; i < size - 1; i++) {
+      let drawing = false;
+      for (let edge = 0; edge < 4; edge++) {
+        const [a, b] = [corners[edge], corners[edge + 1]];
+        const from = grid[(j + a[1]) * size + i + a[0]] - level;
+        const to = grid[(j + b[1]) * size + i + b[0]] - level;
+        if (from < 0 === to < 0) continue;
+        const share = from / (from - to);
+        const [u, v] = [i + a[0] + share * (b[0] - a[0]), j + a[1] + share * (b[1] - a[1])];
+        pen[drawing ? "lineTo" : "moveTo"](...place(u / (size - 1), v / (size - 1)));
+        drawing = !drawing;
+      }
+    }
+  }
+}

@@ -1,0 +1,120 @@
+// A map of how one run ends for each setting of its knobs, beside that run on the contour.
+
+import { Cells } from "./cells.js";
+import { ContourView } from "./contour.js";
+import { add } from "./dom.js";
+import { fromPixels, inside, marginPanel, toPixels } from "./geometry.js";
+import { Plot } from "./plot.js";
+
+export class RatesView {
+  /** @type {Panel | undefined} */
+  #panel;
+  /** @type {unknown[]} */
+  #basis = [];
+  #page;
+  #cells;
+  #plot;
+  #ring;
+  #contour;
+
+  /** @param {HTMLElement} layer @param {import("./page.js").Page} page */
+  constructor(layer, page) {
+    this.#page = page;
+    layer.classList.add("halves");
+    const [left, right] = [add(layer, "div", "half map"), add(layer, "div", "half")];
+    this.#cells = new Cells(left, page, (across, down) => this.#cellAt(across, down));
+    this.#plot = new Plot(left, () => page.draw());
+    this.#plot.measure();
+    this.#ring = add(left, "span", "ring");
+    this.#contour = new ContourView(right, page, true);
+    for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
+      left.addEventListener(type, (event) => {
+        const box = left.getBoundingClientRect();
+        if (event.buttons === 1) this.#load(this.#cellAt(event.clientX - box.left, event.clientY - box.top));
+      });
+    }
+  }
+
+  get busy() {
+    return !this.#cells.complete;
+  }
+
+  draw() {
+    const { parts, theme } = this.#page;
+    const { chart, cell } = parts;
+    const { width, height } = this.#plot;
+    const fresh = this.#cells.update();
+    const basis = [chart, theme.name, width, height];
+    const changed = basis.some((item, index) => item !== this.#basis[index]);
+    this.#basis = basis;
+    const { xaxis, yaxis, margin } = chart.layout;
+    const view = /** @type {View} */ ([...xaxis.range, ...yaxis.range]);
+    const panel = marginPanel(this.#plot, margin, view);
+    this.#panel = panel;
+    if (changed || (fresh && chart.flat)) {
+      const { data, layout } = theme.paint({ data: chart.data, layout: chart.layout });
+      this.#plot.draw([...(chart.flat ? [this.#curve()] : []), ...data], layout);
+    }
+    if (changed || fresh) {
+      this.#cells.paint(this.#plot, panel, [
+        panel.left,
+        panel.top,
+        panel.left + panel.width,
+        panel.top + panel.height,
+      ]);
+    }
+    const at = /** @type {const} */ ([
+      cell[0],
+      cell[1] ?? (this.#cells.steps[Math.round(cell[0])] || view[3] / 2),
+    ]);
+    const [across, down] = toPixels(panel, ...at);
+    this.#ring.hidden = !inside(view, ...at);
+    this.#ring.style.transform = `translate(${across}px, ${down}px)`;
+    this.#contour.draw();
+  }
+
+  /** With one knob, the steps themselves can be drawn. */
+  #curve() {
+    const y = Array.from(this.#cells.steps, (steps) => steps || null);
+    return { type: "scatter", mode: "lines+markers", y, line: { color: "#10151f" }, marker: { size: 5 } };
+  }
+
+  /** @param {number} across @param {number} down @returns {[number, number] | null} */
+  #cellAt(across, down) {
+    if (!this.#panel) return null;
+    const [x, y] = fromPixels(this.#panel, across, down);
+    return inside(this.#panel.view, x + 1e-9, y + 1e-9)
+      ? [Math.round(x), this.#cells.chart.flat ? 0 : Math.round(y)]
+      : null;
+  }
+
+  /** @param {[number, number] | null} cell */
+  #load(cell) {
+    if (!cell) return;
+    const { names, x, y } = this.#cells.chart;
+    const knobs = names.map(
+      (/** @type {string} */ name, /** @type {number} */ axis) => `${name}=${[x, y][axis][cell[axis]]}`,
+    );
+    this.#page.controls.send(`knobs.${this.#page.facts.selected}`, knobs.join(","), true);
+  }
+
+  rest() {
+    this.#contour.rest();
+    this.#cells.refine();
+  }
+
+  /** @param {number} time @param {boolean} finished */
+  frame(time, finished) {
+    this.#contour.frame(time, finished);
+  }
+
+  /** @param {string} how */
+  zoom(how) {
+    this.#contour.zoom(how);
+  }
+
+  close() {
+    this.#plot.close();
+    this.#contour.close();
+  }
+}
