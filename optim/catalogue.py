@@ -14,10 +14,12 @@ _SEARCH = "search gives the first a of α, α/2, α/4, … with L(θ + ad) ≤ L
 _CATALOGUE = (
     Optimizer(
         "gd", "Gradient descent", rules.gd, (ALPHA,), "Cauchy, 1847", ("rate", 1), heavy_ball=True,
+        torch="SGD(p, {alpha})",
     ),
     Optimizer(
         "momentum", "Momentum", rules.momentum, (ALPHA, BETA), "Polyak, 1964", ("rate", 0.5),
         "With β = 0 this is gradient descent.", heavy_ball=True,
+        torch="SGD(p, {alpha}, momentum={beta})",
     ),
     Optimizer(
         "nag-lookahead", "Nesterov (look-ahead)", rules.nag_lookahead, (ALPHA, BETA),
@@ -28,19 +30,23 @@ _CATALOGUE = (
         "nag", "Nesterov (PyTorch)", rules.nag, (ALPHA, BETA),
         "Nesterov, 1983; Bengio et al., 2013", ("rate", 0.5),
         "This θ is the look-ahead point of the other form.",
+        torch="SGD(p, {alpha}, momentum={beta}, nesterov={beta} > 0)",
     ),
     Optimizer(
         "adagrad", "AdaGrad", rules.adagrad, (ALPHA, EPS), "Duchi, Hazan and Singer, 2011",
         ("stride", 3), "n only grows, so the steps only shrink.", direction="g",
+        torch="Adagrad(p, {alpha}, eps={eps})",
     ),
     Optimizer(
         "rmsprop", "RMSProp", rules.rmsprop, (ALPHA, GAMMA.at(0.9), EPS),
         "Tieleman and Hinton, 2012", ("stride", 0.2), "Unlike AdaGrad, n forgets old gradients.",
         direction="g",
+        torch="RMSprop(p, {alpha}, alpha={gamma}, eps={eps})",
     ),
     Optimizer(
         "adam", "Adam", rules.adam, _MOMENTS, "Kingma and Ba, 2015",
         ("stride", 1), "β and γ are often called β₁ and β₂.", direction="m_hat",
+        torch="Adam(p, {alpha}, ({beta}, {gamma}), {eps})",
     ),
     Optimizer(
         "adam-uncorrected", "Adam, uncorrected", variants.adam_uncorrected, _MOMENTS,
@@ -52,25 +58,30 @@ _CATALOGUE = (
         "adamw", "AdamW", variants.adamw, (*_MOMENTS, DECAY), "Loshchilov and Hutter, 2019",
         ("stride", 1), "The decay pulls θ towards 0, so it rests beside the minimum.", _ADAM,
         direction="m_hat",
+        torch="AdamW(p, {alpha}, ({beta}, {gamma}), {eps}, weight_decay={decay})",
     ),
     Optimizer(
         "amsgrad", "AMSGrad", variants.amsgrad, _MOMENTS, "Reddi, Kale and Kumar, 2018",
         ("stride", 1), "u remembers the largest n so far.", _ADAM, direction="m_hat",
+        torch="Adam(p, {alpha}, ({beta}, {gamma}), {eps}, amsgrad=True)",
     ),
     Optimizer(
         "adamax", "AdaMax", variants.adamax, _MOMENTS, "Kingma and Ba, 2015, section 7.1",
         ("stride", 1), "A fading maximum takes the place of the root mean square.", _ADAM,
         direction="m_hat",
+        torch="Adamax(p, {alpha}, ({beta}, {gamma}), {eps})",
     ),
     Optimizer(
         "nadam", "NAdam", variants.nadam, _MOMENTS, "Dozat, 2016", ("stride", 0.5),
         "Adam with Nesterov’s momentum. p starts at 1.", _ADAM, {"p": np.ones_like},
         direction="m_hat",
+        torch="NAdam(p, {alpha}, ({beta}, {gamma}), {eps})",
     ),
     Optimizer(
         "radam", "RAdam", variants.radam, _MOMENTS, "Liu et al., 2020", ("least", 1),
         "Its first five steps are plain momentum, until n can be trusted.", _ADAM,
         direction="m_hat",
+        torch="RAdam(p, {alpha}, ({beta}, {gamma}), {eps})",
     ),
     Optimizer(
         "adabelief", "AdaBelief", variants.adabelief, _MOMENTS, "Zhuang et al., 2020",
@@ -80,6 +91,7 @@ _CATALOGUE = (
     Optimizer(
         "adadelta", "Adadelta", variants.adadelta, (ALPHA, GAMMA.at(0.9), EPS.at(1e-6)),
         "Zeiler, 2012", ("stride", 20), "The paper has α = 1, and calls γ ρ.", _ADAM, direction="g",
+        torch="Adadelta(p, {alpha}, rho={gamma}, eps={eps})",
     ),
     Optimizer(
         "sign", "Sign descent", variants.sign_descent, (ALPHA,), "Bernstein et al., 2018",
@@ -96,6 +108,7 @@ _CATALOGUE = (
         "Riedmiller and Braun, 1993", ("stride", 0.5),
         "Each axis’s step grows while its sign holds, and halves when it flips.", _SIGN,
         direction="g",
+        torch="Rprop(p, {alpha})",
     ),
     Optimizer(
         "line-search", "Line search", curvature.line_search, (ALPHA.at(1, "first rate to try"),),

@@ -1,19 +1,39 @@
 """What training adds around any rule: a changing α, noisy gradients and clipping."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from optim.objective import Array, Function
 
+
 # α's share, from how far the run has come (0 to 1) and the share at which it is to end.
-SCHEDULES: dict[str, Callable[[Array, float], Array]] = {
-    "none": lambda done, end: np.ones_like(done),
-    "step": lambda done, end: end ** (np.minimum(np.floor(4 * done), 3) / 3),
-    "exponential": lambda done, end: end**done,
-    "inverse-time": lambda done, end: 1 / (1 + (1 / end - 1) * done),
-    "cosine": lambda done, end: end + (1 - end) * (1 + np.cos(np.pi * done)) / 2,
+def constant(done: Array, end: float) -> Array:
+    return np.ones_like(done)
+
+
+def in_steps(done: Array, end: float) -> Array:
+    return end ** (np.floor(4 * done) / 3)
+
+
+def exponential(done: Array, end: float) -> Array:
+    return end**done
+
+
+def inverse_time(done: Array, end: float) -> Array:
+    return 1 / (1 + (1 / end - 1) * done)
+
+
+def cosine(done: Array, end: float) -> Array:
+    return np.asarray(end + (1 - end) * (1 + np.cos(np.pi * done)) / 2)
+
+
+SCHEDULES = {
+    "none": constant,
+    "step": in_steps,
+    "exponential": exponential,
+    "inverse-time": inverse_time,
+    "cosine": cosine,
 }
 
 

@@ -29,6 +29,7 @@ class Optimizer:
     initial: Mapping[str, Callable[[Array], Array]] = field(default_factory=dict)  # if not zero
     evaluations: int = 1  # gradients a step, or other work that is counted as such
     direction: str = ""  # for a rule that rescales each axis: the quantity that it rescales
+    torch: str = ""  # the call in torch.optim that does the same, for the parameters p
     heavy_ball: bool = False  # Polyak's theory of quadratics applies, with β = 0 if it has none
 
     @cached_property

@@ -7,7 +7,9 @@ from tests.browser.lab import Lab
 
 @pytest.fixture(scope="session")
 def browser():
-    with harness.chromium("--enable-unsafe-swiftshader") as launched:
+    with harness.chromium(
+        "--enable-unsafe-swiftshader", "--host-resolver-rules=MAP classroom.test 127.0.0.1"
+    ) as launched:
         yield launched
 
 

@@ -3,14 +3,19 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
-from descent_lab.cli.options import scene_of
+from descent_lab.cli.options import read_file, scene_of
 from descent_lab.experiments import maps, race, report
+from descent_lab.experiments.checking import check, verdict_words
 from descent_lab.experiments.terrain import minima
+from descent_lab.language import _
 from descent_lab.scene import InputError, Scene
+from descent_lab.scene.printed import read_path
 from descent_lab.scene.reading import number, quote, whole
+from descent_lab.ui.visit import Files, Visit
 
 _LONGEST_AXIS = 1024
 
@@ -21,11 +26,11 @@ def _serve(args: Namespace) -> None:
     serve(args.host, whole(args.port, "port", (1, 65535)))
 
 
-def _runnable(args: Namespace) -> Scene:
-    scene = scene_of(args)
+def _runnable(args: Namespace, files: Files | None = None) -> Scene:
+    scene = scene_of(args, files or Files())
     with np.errstate(all="ignore"):
         if not np.isfinite(scene.landscape.value(scene.start)):
-            raise InputError("start: the loss cannot be computed there.")
+            raise InputError(_("start: the loss cannot be computed there."))
     return scene
 
 
@@ -40,11 +45,15 @@ def _tune(args: Namespace) -> None:
 
 def _spaced(text: str, name: str, limits: tuple[float, float]) -> tuple[float, ...]:
     if text.count(":") != 2:
-        raise InputError(f"{name} needs LO:HI:N, such as 0.01:0.9:30, not {quote(text)}.")
+        raise InputError(
+            _("{name} needs LO:HI:N, such as 0.01:0.9:30, not {text}.", name=name, text=quote(text))
+        )
     *ends, count = text.split(":")
     low, high = (number(end, name, limits) for end in ends)
     if low > high or (name == "alpha" and low == 0):
-        raise InputError(f"{name}: LO must not be above HI, and an alpha must be above 0.")
+        raise InputError(
+            _("{name}: LO must not be above HI, and an alpha must be above 0.", name=name)
+        )
     spread = np.geomspace if name == "alpha" else np.linspace
     return tuple(spread(low, high, whole(count, f"{name} N", (1, _LONGEST_AXIS))).tolist())
 
@@ -54,7 +63,7 @@ def _map_rates(args: Namespace) -> str:
     run = scene.runs[0]
     knobs = {knob.name: knob for knob in run.optimizer.knobs}
     if args.beta and "beta" not in knobs:
-        raise InputError(f"beta: the first run, {run.key}, has no such knob.")
+        raise InputError(_("beta: the first run, {key}, has no such knob.", key=run.key))
     names = tuple(name for name in ("alpha", "beta") if name in knobs)
     axes = maps.rate_axes(scene, run, names)
     for name in names:
@@ -66,7 +75,7 @@ def _map_rates(args: Namespace) -> str:
 
 
 def _map_basins(args: Namespace) -> str:
-    scene = scene_of(args)
+    scene = scene_of(args, Files())
     x, y = maps.cell_centres(scene.view, whole(args.size, "size", (1, _LONGEST_AXIS)))
     ends, known = maps.basins(scene.setup, scene.runs[0], x, y), minima(scene.landscape, scene.view)
     reached = maps.which_minimum(ends, known)
@@ -78,9 +87,33 @@ def _map(args: Namespace) -> None:
     sys.stdout.write((_map_rates if args.kind == "rates" else _map_basins)(args))
 
 
+def _export(args: Namespace) -> None:
+    from descent_lab.ui.downloads import download  # the page's templates are slow to import
+
+    visit, target = Visit(), Path(args.to)
+    scene, kind = _runnable(args, visit.files), target.suffix.lower()[1:]
+    if kind not in ("html", "py", "csv"):
+        raise InputError(_("to: the file’s name must end in .html, .py or .csv."))
+    contents = download("lesson-html" if kind == "html" and scene.lesson else kind, scene, visit)[1]
+    try:
+        target.write_bytes(contents)
+    except OSError as error:
+        raise InputError(f"{target}: {error.strerror}.") from None
+
+
+def _check(args: Namespace) -> int:
+    scene = _runnable(args)
+    printed = read_path(read_file(args.path), scene.landscape.formula.variables)
+    verdict = check(scene.setup, scene.runs[scene.selected], printed)
+    print("\n".join(verdict_words(verdict, printed)))
+    return int(verdict.wrong is not None)
+
+
 BY_NAME: dict[str, Callable[[Namespace], int | None]] = {
     "serve": _serve,
     "run": _run,
     "tune": _tune,
     "map": _map,
+    "export": _export,
+    "check": _check,
 }

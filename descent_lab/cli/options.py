@@ -1,16 +1,23 @@
 """The command line's options. Those of a scene come from the link's table of fields."""
 
 import argparse
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+from descent_lab import lessons
 from descent_lab.experiments import report
-from descent_lab.scene import Scene
+from descent_lab.language import _
+from descent_lab.scene import InputError, Scene
 from descent_lab.scene.fields import FIELDS
-from descent_lab.scene.link import read_fields, split_link
+from descent_lab.scene.link import split_link
 from descent_lab.scene.reading import show
+from descent_lab.ui.visit import Files
 from landscapes import SURFACES
 from optim import OPTIMIZERS
+
+_LARGEST = 20_000_000  # bytes
 
 
 def _catalogue() -> str:
@@ -58,6 +65,11 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     basins = _command(kinds, "basins", "the minimum that each start in the view reaches")
     basins.add_argument("--size", default="64", metavar="N", help="cells a side; default: 64")
 
+    export = _command(commands, "export", "write the scene to a file", formats=False)
+    export.add_argument("--to", required=True, metavar="FILE", help="ending in .html, .py or .csv")
+    check = _command(commands, "check", "compare a path with the true one", formats=False)
+    check.add_argument("--path", required=True, metavar="FILE", help="- is standard input")
+
     # A value may begin with a minus, as in `--start -1,2`, which argparse would take for an option.
     joined: list[str] = []
     for word in words:
@@ -68,10 +80,30 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(joined)
 
 
-def scene_of(args: argparse.Namespace) -> Scene:
+def scene_of(args: argparse.Namespace, files: Files) -> Scene:
     given = {name: texts for name in FIELDS if (texts := getattr(args, name))}
     replaced = set(given) | (
         {"surface", "formula", "param"} if given.keys() & {"surface", "formula"} else set()
     )
     pairs = [(name, text) for name, text in split_link(args.link) if name not in replaced]
-    return read_fields(pairs + [(name, text) for name in given for text in given[name]])
+    pairs += [(name, text) for name in given for text in given[name]]
+    # A lesson file's name stands where a shipped lesson's key would.
+    if (args.lesson or [""])[-1].lower().endswith(".txt"):
+        files.lesson = lessons.read_lesson(read_file(args.lesson[-1]))
+        pairs = [(name, lessons.OWN if name == "lesson" else text) for name, text in pairs]
+    return lessons.open_fields(pairs, files.lesson)
+
+
+def read_file(name: str) -> str:
+    try:
+        contents = sys.stdin.buffer.read(_LARGEST + 1) if name == "-" else _head(Path(name))
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}.") from None
+    if len(contents) > _LARGEST:
+        raise InputError(_("A file can be at most {most} MB.", most=_LARGEST // 10**6))
+    return contents.decode("utf-8-sig", errors="replace")
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_LARGEST + 1)

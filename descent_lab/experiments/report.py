@@ -9,6 +9,7 @@ from typing import Any
 from descent_lab.experiments import race
 from descent_lab.experiments.paths import traces
 from descent_lab.scene import Scene, write_link
+from landscapes.typed import as_text
 
 
 def as_json(scene: Scene) -> str:
@@ -22,11 +23,13 @@ def as_json(scene: Scene) -> str:
 def as_csv(scene: Scene) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["run", "opt", "step", "x", "y", "loss"])
+    writer.writerow(["run", "opt", "step", "x", "y", "loss", "surface"])
+    # Beginning with a letter, a typed formula is never one to a spreadsheet.
+    surface = scene.landscape.key or f"L = {as_text(scene.landscape.formula)}"
     for number, (run, t) in enumerate(zip(scene.runs, traces(scene), strict=True), 1):
         name = str(run)
         for step, (point, loss) in enumerate(zip(t.path.tolist(), t.loss.tolist(), strict=True)):
-            writer.writerow([number, name, step, *point, loss])
+            writer.writerow([number, name, step, *point, loss, surface])
     return text.getvalue()
 
 

@@ -200,6 +200,8 @@ def legend(chart: Chart) -> list[tuple[list[str], str]]:
         low=low,
         high=high,
     )
+    if not (_coarse(chart).steps >= 0).any():
+        arrives = _("Reaches a minimum. Few or none do here, so try more steps.")
     return [
         ([colour for ramp in ramps for colour in ramp], arrives),
         (PALETTE[_UNSETTLED * _SHADES : _DIVERGED : _SHADES - 1],
@@ -234,7 +236,7 @@ def _rates_figure(chart: Chart) -> Json:
     layout = style.layout(
         xaxis=axis(chart.names[0], chart.x),
         yaxis=steps if flat else axis(chart.names[1], chart.y),
-        margin={"l": 52, "r": 10, "t": 8, "b": 36, "autoexpand": False},
+        margin=style.margin(right=10),
         dragmode=False,
         hovermode=False,
     )

@@ -43,6 +43,7 @@ def ground(surface: Surface, view: View) -> Json:
         "layout": style.layout(
             xaxis=style.axis(f"<i>{letter(x)}</i>"),
             yaxis=style.axis(f"<i>{letter(y)}</i>", scaleanchor="x", scaleratio=1),
+            margin=style.margin(right=8),
             dragmode="pan",
         ),
     }

@@ -26,7 +26,7 @@ def looks(scene: Scene) -> list[Json]:
     when = _("step %{x}<br>%{y:.5~g}")
     found = []
     for index, name in enumerate(run_names(scene)):
-        line = {"color": style.colour(index), "width": 2, "shape": "linear"}
+        line = {"color": style.colour(index), "width": "var(--stroke)", "shape": "linear"}
         stroke = {"type": "scatter", "mode": "lines", "name": name, "line": line}
         dots = {"type": "scatter", "mode": "markers", "hoverinfo": "skip"}
         marker = style.marker(index)
@@ -92,6 +92,6 @@ def curve_layout(steps: int) -> Json:
     return style.layout(
         xaxis=style.axis(_("step"), range=[0, steps], fixedrange=True),
         yaxis=style.axis("", showgrid=True, gridcolor=style.LINE, fixedrange=True, nticks=5),
-        margin={"l": 46, "r": 14, "t": 8, "b": 36, "autoexpand": False},
+        margin=style.margin(right=14),
         dragmode=False,
     )

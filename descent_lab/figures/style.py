@@ -45,9 +45,14 @@ def layout(**more: object) -> Json:
     return {
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "font": {"family": "var(--font)", "color": MUTED, "size": 13},
+        "font": {"family": "var(--font)", "color": MUTED, "size": "var(--type)"},
         "showlegend": False,
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": PAPER, "bordercolor": LINE, "font": {"color": INK}},
         **more,
     }
+
+
+def margin(right: int) -> Json:
+    """Fixed, so that the browser can tell where a point falls without asking Plotly."""
+    return {"l": "var(--left)", "r": right, "t": 8, "b": "var(--below)", "autoexpand": False}

@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from descent_lab.language import _
+from cachetools import cached
+
+from descent_lab.language import _, current
 from landscapes import Formula
 from landscapes.notation import GREEK
 from optim import Optimizer
@@ -151,7 +153,7 @@ def equation(left: str, sign: str, node: ast.expr, name: Namer = symbol) -> str:
     return "<wbr>".join(f'<math displaystyle="true">{term}</math>' for term in reversed(terms))
 
 
-@lru_cache(maxsize=64)
+@cached({}, lambda optimizer: (optimizer, current.get()))
 def rule_lines(optimizer: Optimizer) -> list[str]:
     """An arrow replaces a value that the rule was given; an equals sign names a new one."""
     return [

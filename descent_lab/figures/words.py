@@ -2,6 +2,7 @@
 
 import math
 
+from descent_lab.experiments.paths import traces
 from descent_lab.experiments.terrain import minima
 from descent_lab.language import _
 from descent_lab.scene.model import Scene
@@ -70,3 +71,22 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
             return _("Oscillating without settling · loss {loss}", loss=loss)
         case Outcome.UNFINISHED:
             return _("Still moving · loss {loss}", loss=loss)
+
+
+def summary(scene: Scene) -> str:
+    """What the stage shows, for those who cannot see it."""
+    x, y = (f"{value:.4g}" for value in scene.start)
+    sentences = [
+        _("{surface}, from ({x}, {y}), over {steps} steps.", surface=_(scene.landscape.label), x=x,
+          y=y, steps=scene.steps)
+    ]  # fmt: skip
+    for name, trace in zip(run_names(scene), traces(scene), strict=True):
+        sentences.append(f"{name}: {outcome_words(scene.landscape, trace)}.")
+        if len(trace.path):
+            x, y = (f"{value:.4g}" for value in trace.path[-1][:2])
+            first, last = (f"{value:.3g}" for value in trace.loss[[0, -1]])
+            sentences.append(
+                _("It ends at ({x}, {y}), and its loss goes from {first} to {last}.", x=x, y=y,
+                  first=first, last=last)
+            )  # fmt: skip
+    return " ".join(sentences)

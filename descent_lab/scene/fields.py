@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from descent_lab.language import _
+from descent_lab.language import LANGUAGES, _
 from descent_lab.scene import reading
 from descent_lab.scene.model import (
     CURVES,
     HEIGHTS,
+    HIDEABLE,
     MODES,
     MOST_RUNS,
     MOST_STEPS,
@@ -223,6 +224,11 @@ def _read_axes(scene: Scene, text: str) -> Scene:
     return replace(scene, axes=tuple(dict.fromkeys(names)))
 
 
+def _read_hide(scene: Scene, text: str) -> Scene:
+    parts = {choice(part, "hide", HIDEABLE) for part in re.findall(r"[^,;\s]+", text)}
+    return replace(scene, hide=tuple(part for part in HIDEABLE if part in parts))
+
+
 def _commas(values: Sequence[float]) -> str:
     return ",".join(map(show, values))
 
@@ -266,6 +272,17 @@ _FIELDS = (
     _single("at", "N", "the step at which the play bar opens",
             lambda s, t: replace(s, at=reading.whole(t, "at", (0, MOST_STEPS))),
             lambda s: None if s.at is None else str(s.at)),
+    _single("lesson", "KEY", "a lesson; without a surface, its own scene opens",
+            lambda s, t: replace(s, lesson=t), lambda s: s.lesson or None),
+    _single("page", "N", "the lesson's scene, counted from 1",
+            lambda s, t: replace(s, page=reading.whole(t, "page", (1, 999)) - 1),
+            lambda s: str(s.page + 1) if s.lesson else None),
+    _single("present", "0|1", "large type and lines, for a projector",
+            lambda s, t: replace(s, present=reading.switch(t, "present")),
+            lambda s: "1" if s.present else None),
+    _single("hide", "PART,...", f"leave out parts of the page: {', '.join(HIDEABLE)}", _read_hide,
+            lambda s: ",".join(s.hide) or None),
+    _one_of("lang", ("auto", *LANGUAGES), "language; auto follows the browser"),
     _one_of("theme", THEMES, "colours; auto follows the browser"),
 )  # fmt: skip
 

@@ -30,6 +30,11 @@ def split_link(link: str) -> Pairs:
     return parse.parse_qsl(query, keep_blank_values=True)
 
 
+def language_of(link: str) -> str:
+    """Needed before the link is read, to say what is wrong with it."""
+    return ["", *re.findall(r"(?i)(?:^|[?&])lang=([\w-]+)", link)][-1]
+
+
 def _keep_plus(field: str) -> str:
     """A typed x+y is a sum. Only in a link that a program form-encoded is + a space."""
     escapes = re.search(r"(?i)%(2[89abcf]|3d)", field)

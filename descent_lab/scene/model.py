@@ -10,10 +10,11 @@ from optim.effects import PLAIN
 
 MOST_RUNS = 8
 MOST_STEPS = 10_000
-MODES = ("contour", "side", "3d", "step", "rates", "basins", "race")
+MODES = ("contour", "side", "3d", "step", "rates", "basins", "race", "check")
 CURVES = ("loss", "distance", "gradient", "step", "rate")
 HEIGHTS = ("log", "linear")
 THEMES = ("auto", "light", "dark")
+HIDEABLE = ("top", "controls", "curve", "formulas", "playbar")
 _OPENING = ("gd", "momentum", "adam")
 _PICTURE = ("momentum", "nag-lookahead")
 
@@ -73,6 +74,11 @@ class Scene:
     compare: tuple[int, ...] = ()  # the runs whose step is taken apart; empty for the usual pair
     axes: tuple[str, ...] = ()  # the knobs of the map of rates; empty for the first two
     at: int | None = None  # the step at which the play bar opens
+    lesson: str = ""
+    page: int = 0
+    present: bool = False
+    hide: tuple[str, ...] = ()
+    lang: str = "auto"
     theme: str = "auto"
 
     @classmethod

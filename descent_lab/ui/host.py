@@ -2,18 +2,16 @@
 
 import hashlib
 from functools import cache
-from pathlib import Path
+from importlib.metadata import version
 from typing import Any
 
-import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from descent_lab.scene.link import split_link
+from descent_lab.ui.assets import PLOTLY, STAGE
 from descent_lab.ui.exchange import Request, answer
-
-STAGE = Path(__file__).parent / "stage"
-PLOTLY = Path(plotly.__file__).parent / "package_data"
+from descent_lab.ui.visit import Files
 
 _LOADER = """
 export default async (component) => {{
@@ -35,7 +33,7 @@ def _stamp() -> str:
 def _component() -> Any:
     # A version 1 component is how Streamlit serves a folder; neither of these is ever shown.
     stage = declare_component(f"stage-{_stamp()}", path=STAGE)
-    library = declare_component(f"plotly-{plotly.__version__}", path=PLOTLY)
+    library = declare_component(f"plotly-{version('plotly')}", path=PLOTLY.parent)
     loader = _LOADER.format(stage=stage.name, plotly=library.name)
     return st.components.v2.component("descent_lab", js=loader, isolate_styles=False)
 
@@ -58,7 +56,7 @@ def main() -> None:
         st.set_page_config(page_title="Descent Lab", layout="wide")
     else:
         request = Request(**sent)
-        reply = answer(request)
+        reply = answer(request, st.session_state.setdefault("files", Files()))
         body = reply.body
         if request.commit:
             _write_address(reply.link)

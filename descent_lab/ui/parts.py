@@ -4,15 +4,19 @@ import hashlib
 import json
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 from threading import Condition
 
 from cachetools import LRUCache, cached
 
+from descent_lab.experiments.checking import check
 from descent_lab.experiments.paths import trace
-from descent_lab.figures import anatomy, charts, contour, paths, solid
+from descent_lab.figures import anatomy, charts, contour, paths, solid, student
 from descent_lab.figures.arrays import Json
+from descent_lab.language import current
 from descent_lab.scene.model import Run, Scene, Setup
-from descent_lab.ui import panels
+from descent_lab.ui import panels, sliders
+from descent_lab.ui.visit import Visit
 
 _CACHE = 40_000_000  # characters
 
@@ -28,8 +32,9 @@ class Part:
         return cls(hashlib.blake2b(text.encode(), digest_size=9).hexdigest(), text)
 
 
-def page_parts(scene: Scene, tile: int = 0) -> dict[str, Part]:
+def page_parts(scene: Scene, visit: Visit, tile: int = 0) -> dict[str, Part]:
     """`tile` is the piece of a map that the browser needs next."""
+    page = visit.page(scene)
     facts = {
         "start": list(map(float, scene.start)),
         "steps": scene.steps,
@@ -41,21 +46,30 @@ def page_parts(scene: Scene, tile: int = 0) -> dict[str, Part]:
         "compared": scene.compared,
         "camera": scene.camera,
         "at": scene.at,
+        "present": scene.present,
+        "hide": " ".join(scene.hide),
+        "lang": current.get(),
+        "page": page and {"key": f"{scene.lesson} {scene.page}", "asks": bool(page.predict)},
     }
     setup, lens = scene.setup, paths.Lens.of(scene)
+    printed = visit.files.path if scene.mode == "check" else None
+    verdict = _check(setup, scene.runs[scene.selected], printed) if printed else None
+    regions = panels.render(scene, visit, verdict)
     parts = {
         "scene": Part.of(facts),
         "looks": Part.of(paths.looks(scene)),
         "curve": Part.of(paths.curve_layout(scene.steps)),
-        "stops": Part.of(panels.slider_stops(scene)),
+        "stops": Part.of(sliders.slider_stops(scene)),
         **{f"run.{i}": _cached(_run, setup, run, lens) for i, run in enumerate(scene.runs)},
-        **{f"html.{name}": Part.of(html) for name, html in panels.render(scene).items()},
+        **{f"html.{name}": Part.of(html) for name, html in regions.items()},
     }
     if scene.mode == "step":
         for place, index in enumerate(scene.compared):
             parts[f"anatomy.{place}"] = _cached(anatomy.close_up, setup, scene.runs[index])
     else:
         parts["ground"] = _cached(contour.ground, scene.landscape, scene.view)
+    if printed and verdict:
+        parts["over"] = Part.of(student.overlay(printed, verdict))
     if lens.solid:
         parts["solid"] = _cached(solid.solid, scene.landscape, *lens.solid)
     if scene.mode in ("rates", "basins"):
@@ -67,12 +81,15 @@ def page_parts(scene: Scene, tile: int = 0) -> dict[str, Part]:
     return parts
 
 
+_check = lru_cache(maxsize=32)(check)
+
+
 def _run(setup: Setup, run: Run, lens: paths.Lens) -> Json:
     return paths.run_data(setup, run, trace(setup, run), lens)
 
 
 def _key(make: Callable[..., Json], *args: Hashable) -> Hashable:
-    return make, args
+    return make, args, current.get()
 
 
 @cached(LRUCache(_CACHE, lambda part: len(part.text) + 2000), _key, condition=Condition())

@@ -82,6 +82,8 @@ class Vocabulary:
         given = {name.partition("_")[0] for name in self._given}
         if word in given or token.kind == "SYMBOL" or word.lower() in GREEK:
             return [replace(token, kind="NAME", text=word if word in given else word.lower())]
+        if word == "expm" and rest and rest[0].text == "1":
+            return [replace(token, kind="FUNC")]
         known = sorted({*_FUNCTIONS, *map(str.lower, given), "pi"}, key=len, reverse=True)
         pieces: list[Token] = []
         strangers = 0

@@ -27,7 +27,7 @@ def test_the_first_screen_holds_everything_and_plays_once(visit, server):
         areas.append(box["width"] * box["height"])
     assert areas[0] == max(areas)
     expect(lab["[data-testid=play]"]).to_have_attribute("aria-label", "Play", timeout=30_000)
-    assert lab.step == 500
+    assert lab.step == 1000
     assert all(url.startswith((server, "blob:", "data:")) for url in lab.requests)
 
 

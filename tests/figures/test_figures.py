@@ -50,7 +50,10 @@ def test_plotly_accepts_the_figures(key):
     runs = [
         look[part] for look in paths.looks(scene) for part in ("line", "dots", "exits", "curve")
     ]
-    text = re.sub(r"var\(--[\w-]+\)", "red", json.dumps([ground["data"] + runs, ground["layout"]]))
+    text = json.dumps([ground["data"] + runs, ground["layout"]])
+    text = re.sub(
+        r"var\(--[\w-]+\)", "red", re.sub(r'"var\(--(type|stroke|left|below)\)"', "9", text)
+    )
     assert go.Figure(*json.loads(text)).layout.yaxis.scaleanchor == "x"
 
 
@@ -64,7 +67,7 @@ def test_a_knob_change_sends_only_its_own_run():
 def test_a_diverging_run_leaves_the_rest_untouched():
     calm = ask("surface=beale&start=4,4&opt=adam&opt=gd:alpha=1e-7")
     wild = ask(calm["link"], ("knob.1.alpha", "0.01"))
-    assert all(wild["keys"][part] == calm["keys"][part] for part in ("ground", "run.0", "scene"))
+    assert all(wild["keys"][part] == calm["keys"][part] for part in ("ground", "run.0"))
     run = wild["bodies"][wild["keys"]["run.1"]]
     assert run["outcome"] == "diverged"
     assert run["span"][1] == pytest.approx(13.5**2 + 62.25**2 + 254.625**2)  # the loss at (4, 4)

@@ -57,7 +57,7 @@ export class AnatomyView {
   frame(time) {
     const { facts, parts, paths, theme, root } = this.#page;
     const row = Math.max(Math.floor(time), 1) - 1;
-    if (this.#basis[0] === row) return;
+    if (this.#basis[0] === row || !parts["anatomy.0"]) return;
     this.#basis = [row];
     const { width, height } = this.#size;
     const { pen } = this.#sheet;

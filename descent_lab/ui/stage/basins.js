@@ -54,6 +54,12 @@ export class BasinsView extends ContourView {
     this.#cells.refine();
   }
 
+  /** @param {boolean} paths */
+  figure(paths) {
+    const { data, layout } = super.figure(paths);
+    return { data, layout: { ...layout, images: [this.#cells.image(this.#cells.chart.view)] } };
+  }
+
   placed() {
     const [panel] = this.panels;
     const [left, right, bottom, top] = this.#cells.chart.view;

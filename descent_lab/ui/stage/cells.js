@@ -98,6 +98,16 @@ export class Cells {
     this.#sheet.within(panel, () => pen.drawImage(this.picture, left, top, right - left, bottom - top));
   }
 
+  /** The cells as a Plotly layout image over this region. @param {View} view */
+  image([left, right, bottom, top]) {
+    const large = Object.assign(document.createElement("canvas"), { width: 1024, height: 1024 });
+    const pen = /** @type {CanvasRenderingContext2D} */ (large.getContext("2d"));
+    pen.imageSmoothingEnabled = this.picture.width > 200;
+    pen.drawImage(this.picture, 0, 0, 1024, 1024);
+    const place = { xref: "x", yref: "y", x: left, y: top, sizex: right - left, sizey: top - bottom };
+    return { ...place, source: large.toDataURL(), sizing: "stretch", layer: "below" };
+  }
+
   /** @param {[number, number] | null} cell */
   #describe(cell) {
     if (!cell || !this.complete) return "";

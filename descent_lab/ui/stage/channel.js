@@ -13,6 +13,12 @@ export class Channel extends EventTarget {
   place = null;
   /** The request that the latest reply answered. @type {Json} */
   answered = { opening: true, edits: [] };
+  /** The rest of the latest reply, such as a download. @type {Json} */
+  extras = {};
+  /** Fields for every request. @type {Json} */
+  standing = { dialog: "" };
+  /** The text of the visitor's own files. @type {Record<string, string>} */
+  files = {};
   /** @type {Json} */
   #bodies = {};
   /** @type {Edit[]} */
@@ -45,7 +51,7 @@ export class Channel extends EventTarget {
   /** @param {string} link */
   open(link) {
     this.#queue = [];
-    this.ask({ link, opening: true });
+    this.ask({ link, opening: true, restore: this.files });
   }
 
   /** @param {Json} fields */
@@ -57,7 +63,9 @@ export class Channel extends EventTarget {
   /** @param {boolean} connected */
   setConnected(connected) {
     this.connected = connected;
-    if (connected && this.#flight) this.#launch(this.#flight);
+    // A restarted server has lost the files, and any request that was on its way.
+    if (connected && this.#flight) this.#launch({ ...this.#flight, restore: this.files });
+    else if (connected) this.ask({ restore: this.files });
     this.dispatchEvent(new Event("connection"));
   }
 
@@ -69,6 +77,7 @@ export class Channel extends EventTarget {
     this.link = reply.link;
     this.errors = reply.errors;
     this.place = reply.place;
+    this.extras = reply;
     const keys = Object.entries(reply.keys);
     if (keys.length) {
       const known = { ...this.#bodies, ...reply.bodies };
@@ -82,7 +91,13 @@ export class Channel extends EventTarget {
   #pump() {
     if (this.#flight || !(this.#queue.length || this.#extra)) return;
     const edits = this.#queue.splice(0, 50);
-    this.#launch({ link: this.link, edits, have: Object.keys(this.#bodies), ...this.#extra });
+    this.#launch({
+      link: this.link,
+      edits,
+      have: Object.keys(this.#bodies),
+      ...this.standing,
+      ...this.#extra,
+    });
     this.#extra = null;
   }
 

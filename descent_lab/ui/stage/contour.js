@@ -28,7 +28,7 @@ export class ContourView {
 
   /** @param {HTMLElement} layer @param {import("./page.js").Page} page @param {boolean} solo only the selected run */
   constructor(layer, page, solo = false) {
-    this.#solo = solo;
+    this.#solo = solo || page.facts.mode === "check";
     this.#page = page;
     this.#layer = layer;
     this.plot = new Plot(layer, () => page.draw(), {
@@ -70,6 +70,7 @@ export class ContourView {
     const { width, height } = this.plot;
     const basis = [
       parts.ground,
+      parts.over,
       parts.looks,
       theme.name,
       this.#solo && facts.selected,
@@ -94,7 +95,7 @@ export class ContourView {
   rest() {
     if (!this.plot.sketching || this.#panning) return;
     const count = this.#trails.length;
-    const first = this.plot.element.data.length - 3 * count;
+    const first = this.plot.element.data.findIndex((trace) => trace.uid === "run00");
     this.plot.move(
       this.#trails.flatMap((_, i) => [0, 1, 2].map((layer) => first + layer * count + i)),
       this.#trails.flatMap((trail) => trail.traces()),
@@ -107,13 +108,17 @@ export class ContourView {
     const paths = this.shown;
     const { width, height } = this.plot;
     const split = facts.mode === "side";
+    const { data, layout } = theme.paint(parts.ground);
     const bar = width >= ROOM_FOR_BAR;
-    const margin = { l: 44, r: bar ? 58 : 8, t: split ? 26 : 8, b: 36, autoexpand: false };
+    const margin = {
+      ...layout.margin,
+      ...(bar ? { r: 58 } : {}),
+      ...(split ? { t: 2 * layout.font.size } : {}),
+    };
     const area = marginPanel({ width, height }, margin, view);
     this.panels = arrange(split ? paths.length : 1, area, view, this.letterbox);
     this.#trails = paths.map((path, i) => new Trail(this.panels[split ? i : 0], path));
 
-    const { data, layout } = theme.paint(parts.ground);
     const { xaxis, yaxis } = layout;
     Object.assign(layout, { margin, annotations: [] });
     const axesOf = (/** @type {number} */ i) => ({
@@ -154,7 +159,7 @@ export class ContourView {
     const runs = [0, 1, 2].flatMap((layer) =>
       traces.map((own, i) => ({ ...own[layer], ...axesOf(split ? i : 0), uid: `run${layer}${i}` })),
     );
-    this.plot.draw([...grounds, ...runs], layout);
+    this.plot.draw([...grounds, ...runs, ...theme.paint(parts.over ?? [])], layout);
   }
 
   /** @param {number} time @param {boolean} finished */
@@ -169,6 +174,46 @@ export class ContourView {
     };
     if (this.plot.sketching) paint(Number.POSITIVE_INFINITY, finished ? 1 : FADED);
     if (!finished) paint(time, 1);
+  }
+
+  /** @param {boolean} paths */
+  figure(paths) {
+    const { data, layout } = this.plot.element;
+    const { facts, theme } = this.#page;
+    const lines = data.filter((trace) => trace.uid?.startsWith("run0"));
+    const [x, y] = facts.start;
+    const ring = {
+      size: 12,
+      color: theme.paint("var(--paper)"),
+      line: { color: theme.paint("var(--ink)"), width: 2.5 },
+    };
+    const starts = lines.map(({ xaxis, yaxis }) => ({
+      x: [x],
+      y: [y],
+      xaxis,
+      yaxis,
+      mode: "markers",
+      marker: ring,
+    }));
+    const keys = this.#trails.map(({ path: { look } }) => ({
+      ...look.line,
+      x: [null],
+      y: [null],
+      mode: "lines+markers",
+      marker: { ...look.dots.marker, size: 9 },
+      showlegend: true,
+    }));
+    const drawn = [...data.filter((trace) => paths || !trace.uid?.startsWith("run")), ...starts];
+    const legend = {
+      x: 0.01,
+      y: 0.99,
+      bgcolor: theme.paint("var(--veil)"),
+      font: { color: ring.line.color },
+    };
+    return {
+      data: [...drawn.map((trace) => ({ ...trace, showlegend: false })), ...keys],
+      layout: { ...layout, legend, showlegend: facts.mode !== "side" },
+    };
   }
 
   /** @param {string} how */

@@ -51,7 +51,7 @@ function patchChildren(old, wanted) {
 /** @param {Node} node */
 function identity(node) {
   return node instanceof HTMLElement
-    ? `${node.nodeName} ${node.dataset.edit} ${node.hasAttribute("data-own")}`
+    ? `${node.nodeName} ${node.dataset.edit ?? node.dataset.form} ${node.hasAttribute("data-own")}`
     : node.nodeName;
 }
 

@@ -6,7 +6,10 @@ import { BasinsView } from "./basins.js";
 import { ContourView } from "./contour.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
+import { Dialog } from "./dialog.js";
 import { add, find, patch, setText } from "./dom.js";
+import { watchFiles } from "./files.js";
+import { LessonFlow } from "./lesson.js";
 import { Player } from "./player.js";
 import { RatesView } from "./rates.js";
 import { hasWebGL, SolidView } from "./solid.js";
@@ -26,11 +29,13 @@ export class Page {
   /** @type {Player} */
   player = /** @type {any} */ (undefined); // made with the first reply, which brings its buttons
   /** @type {StageView | undefined} */
-  #view;
+  view;
   /** @type {Curve | undefined} */
   #curve;
   /** The HTML that each region holds. @type {WeakMap<Element, string>} */
   #html = new WeakMap();
+  /** While a picture is made for paper. */
+  printing = false;
   #introducing = false;
   #untuned = "";
   #later = 0;
@@ -46,6 +51,9 @@ export class Page {
     this.controls.addEventListener("edit", () => this.#edited());
     channel.addEventListener("reply", () => this.#replied());
     channel.addEventListener("connection", () => this.#wait(!channel.connected));
+    this.dialog = new Dialog(this);
+    this.lesson = new LessonFlow(this);
+    watchFiles(this);
     root.addEventListener("click", (event) => this.#click(event));
   }
 
@@ -79,14 +87,17 @@ export class Page {
     const modeChanged = parts.scene.mode !== this.parts.scene?.mode;
     this.parts = parts;
     this.root.dataset.mode = this.facts.mode;
-    this.theme.use(this.facts.theme);
+    this.root.dataset.hide = this.facts.hide;
+    document.documentElement.lang = this.facts.lang;
+    this.theme.use(this.facts.theme, this.facts.present);
     this.#patch(this.root, parts["html.shell"]);
     for (const region of this.root.querySelectorAll("[data-region]")) {
       this.#patch(region, parts[`html.${region.getAttribute("data-region")}`]);
     }
     if (this.settled) this.controls.restore();
     this.#wait(false);
-    if (answered.opening || answered.edits.length) this.#notify(errors);
+    this.dialog.update();
+    if (answered.opening || answered.edits.length || answered.download) this.#notify(errors);
     if (errors.length && answered.edits.length) this.controls.refused(answered.edits.at(-1), place);
 
     if (first) {
@@ -94,16 +105,24 @@ export class Page {
       this.#curve = new Curve(find(this.root, ".curve"), this);
     }
     if (modeChanged) {
-      this.#view?.close();
-      this.#view = undefined;
+      this.view?.close();
+      this.view = undefined;
     }
     const { steps, at, mode } = this.facts;
     this.player.setSteps(steps);
+    this.#readPaths();
     if (answered.opening && at !== null) this.player.seek(at);
-    this.#view ??= this.#openView();
-    this.player.pace = this.#view.pace;
+    const teaching = this.lesson.update();
+    this.view ??= this.#openView();
+    this.player.pace = this.view.pace;
     this.#offerUndo(answered, errors);
-    if (first && at === null && mode !== "step" && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    if (
+      first &&
+      !teaching &&
+      at === null &&
+      mode !== "step" &&
+      !matchMedia("(prefers-reduced-motion: reduce)").matches
+    ) {
       this.#introducing = true;
       this.player.play();
     }
@@ -140,10 +159,23 @@ export class Page {
     lines.replaceChildren();
     for (const message of messages) add(lines, "p", "").textContent = message;
     notice.hidden = !messages.length;
+    // Shown afresh, a popover comes out on top of an open dialog.
+    const notices = find(this.root, ".notices");
+    notices.togglePopover(false);
+    notices.togglePopover(true);
   }
 
   draw() {
-    this.theme.use(this.facts.theme);
+    this.theme.use(this.printing ? "light" : this.facts.theme, this.facts.present);
+    this.#readPaths();
+    this.view?.draw();
+    this.#curve?.draw();
+    this.frame();
+    clearTimeout(this.#later);
+    this.#later = setTimeout(() => this.#rest(), REST);
+  }
+
+  #readPaths() {
     this.paths = this.parts.looks.map((/** @type {Look} */ look, /** @type {number} */ index) => {
       /** @type {RunData} */
       const data = this.parts[`run.${index}`];
@@ -153,31 +185,27 @@ export class Page {
       const [x, y, loss] = [data.x, data.y, data.loss].map(unpack);
       return { x, y, loss, data, look: this.theme.paint(look) };
     });
-    this.#view?.draw();
-    this.#curve?.draw();
-    this.frame();
-    clearTimeout(this.#later);
-    this.#later = setTimeout(() => this.#rest(), REST);
   }
 
   #rest() {
     if (!this.settled) return; // a reply is on its way, and will ask again
-    this.#view?.rest?.();
+    this.view?.rest?.();
     this.#curve?.rest();
     this.frame();
-    this.root.ariaBusy = `${Boolean(this.#view?.busy)}`;
+    this.root.ariaBusy = `${Boolean(this.view?.busy)}`;
   }
 
   frame() {
     const { time, finished } = this.player;
-    this.#view?.frame(time, finished);
+    this.lesson.frame();
+    this.view?.frame(time, finished);
     this.#curve?.frame(time, finished);
   }
 
   /** @param {Event} event */
   #click({ target }) {
     const button = target instanceof Element ? target.closest("button") : null;
-    if (button?.dataset.zoom) this.#view?.zoom?.(button.dataset.zoom);
+    if (button?.dataset.zoom) this.view?.zoom?.(button.dataset.zoom);
     if (button?.hasAttribute("data-dismiss")) this.#notify([]);
   }
 }

@@ -2,8 +2,8 @@
 
 import { find, setText } from "./dom.js";
 
-const SECONDS = 8; // for a whole run at normal speed
-const SLOWEST = 3; // steps a second, so that a short run does not crawl
+const SECONDS = 9; // about, for a long run at normal speed
+const SLOWEST = 3; // steps a second, at the start
 
 export class Player {
   time = 0;
@@ -56,7 +56,9 @@ export class Player {
     this.playing = true;
     let before = performance.now();
     const tick = (/** @type {number} */ now) => {
-      const rate = (this.pace ?? Math.max(this.steps / SECONDS, SLOWEST)) * Number(this.#speed.value);
+      // It speeds up as it goes, because the first steps are the ones that move most.
+      const usual = SLOWEST + (2 * Math.sqrt(this.time * this.steps)) / SECONDS;
+      const rate = (this.pace ?? usual) * Number(this.#speed.value);
       // After a stall, or in a hidden tab, carry on from where the picture stopped.
       const seconds = Math.min(Math.max(now - before, 0), 100) / 1000;
       before = now;

@@ -47,7 +47,7 @@ export class RatesView {
     const basis = [chart, theme.name, width, height];
     const changed = basis.some((item, index) => item !== this.#basis[index]);
     this.#basis = basis;
-    const { xaxis, yaxis, margin } = chart.layout;
+    const { xaxis, yaxis, margin } = theme.paint(chart.layout);
     const view = /** @type {View} */ ([...xaxis.range, ...yaxis.range]);
     const panel = marginPanel(this.#plot, margin, view);
     this.#panel = panel;
@@ -106,6 +106,11 @@ export class RatesView {
   /** @param {number} time @param {boolean} finished */
   frame(time, finished) {
     this.#contour.frame(time, finished);
+  }
+
+  figure() {
+    const { data, layout } = this.#plot.element;
+    return { data, layout: { ...layout, images: [this.#cells.image(this.#panel?.view ?? [0, 1, 0, 1])] } };
   }
 
   /** @param {string} how */

@@ -14,7 +14,7 @@ export class Sheet {
 
   /** Wipes the sheet, and makes it this size. @param {number} width @param {number} height */
   clear(width, height) {
-    const ratio = Math.min(devicePixelRatio, 2);
+    const ratio = Number(this.canvas.dataset.ratio) || Math.min(devicePixelRatio, 2);
     const [across, down] = [Math.round(width * ratio), Math.round(height * ratio)];
     if (this.canvas.width !== across || this.canvas.height !== down) {
       Object.assign(this.canvas, { width: across, height: down });

@@ -51,6 +51,12 @@ export class SolidView {
       };
       addEventListener("pointerup", release, { once: true });
     });
+    Object.assign(layer, {
+      tabIndex: 0,
+      role: "application",
+      ariaLabel: layer.parentElement?.dataset.turnHelp,
+    });
+    layer.addEventListener("keydown", (event) => this.#key(event));
     // The camera glides on after a drag, and Plotly has no event for that.
     let seen = "";
     const watch = () => {
@@ -104,6 +110,10 @@ export class SolidView {
     this.draw();
   }
 
+  figure() {
+    return this.#plot.element;
+  }
+
   #scene() {
     return this.#plot.element._fullLayout?.scene?._scene;
   }
@@ -139,6 +149,21 @@ export class SolidView {
     if (!camera) return;
     const numbers = [camera.eye, camera.center].flatMap(({ x, y, z }) => [x, y, z]);
     if (numbers.some((value, i) => Math.abs(value - this.#camera[i]) > 0.002)) this.#aim(numbers);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const [x, y, z, ...centre] = this.#camera;
+    const turn = 0.2 * (Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft"));
+    const rise = 0.2 * (Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown"));
+    if (!(turn || rise)) return;
+    event.preventDefault();
+    this.#aim([
+      x * Math.cos(turn) - y * Math.sin(turn),
+      x * Math.sin(turn) + y * Math.cos(turn),
+      z + rise,
+      ...centre,
+    ]);
   }
 
   /** @param {number[]} numbers */

@@ -2,6 +2,7 @@
 
 import { Address } from "./address.js";
 import { Channel } from "./channel.js";
+import { savedFiles } from "./files.js";
 import { Page } from "./page.js";
 
 /** @typedef {{data: Uint8Array, setStateValue(name: string, value: unknown): void}} Component */
@@ -29,6 +30,10 @@ function load(tag, properties) {
 /** @param {string} plotlyUrl */
 async function start(plotlyUrl) {
   const channel = new Channel((request) => latest.setStateValue("request", request));
+  // Community Cloud serves the app in a frame under /~/+/, and visitors come by the address above it.
+  const address = location.origin + location.pathname.replace(/~\/\+\/?$/, "");
+  Object.assign(channel.standing, { address, languages: navigator.languages });
+  channel.files = savedFiles();
   channel.open(location.search); // the server works on it while Plotly loads
   await Promise.all([
     load("script", { src: plotlyUrl }),

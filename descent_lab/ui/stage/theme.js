@@ -4,7 +4,7 @@ const darkBrowser = matchMedia("(prefers-color-scheme: dark)");
 
 export class Theme {
   name = "";
-  /** @type {Map<string, string>} */
+  /** @type {Map<string, string | number>} */
   #values = new Map();
   #root;
 
@@ -14,12 +14,13 @@ export class Theme {
     darkBrowser.addEventListener("change", browserChanged);
   }
 
-  /** @param {string} wanted */
-  use(wanted) {
-    const name = wanted === "auto" ? (darkBrowser.matches ? "dark" : "light") : wanted;
-    if (name === this.name) return;
-    this.name = name;
-    this.#root.dataset.theme = name;
+  /** @param {string} wanted @param {boolean} large */
+  use(wanted, large) {
+    const shade = wanted === "auto" ? (darkBrowser.matches ? "dark" : "light") : wanted;
+    if (`${shade} ${large}` === this.name) return;
+    this.name = `${shade} ${large}`;
+    this.#root.dataset.theme = shade;
+    this.#root.toggleAttribute("data-present", large);
     this.#values.clear();
   }
 
@@ -34,7 +35,7 @@ export class Theme {
     if (typeof figure === "string" && figure.startsWith("var(--")) {
       if (!this.#values.has(figure)) {
         const value = getComputedStyle(this.#root).getPropertyValue(figure.slice(4, -1));
-        this.#values.set(figure, value.trim());
+        this.#values.set(figure, Number(value) || value.trim());
       }
       copy = this.#values.get(figure);
     } else if (Array.isArray(figure)) copy = figure.map(paint);

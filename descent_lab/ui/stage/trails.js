@@ -16,6 +16,11 @@ export class Trail {
     this.exits = exits(panel, path);
   }
 
+  /** Marks grow with the line, when presenting. @param {number} size */
+  #size(size) {
+    return size * (0.5 + this.path.look.line.line.width / 4);
+  }
+
   /** The line, its iterates with the last one large, and the marks where it leaves the view. */
   traces() {
     const { x, y, loss, look } = this.path;
@@ -27,7 +32,10 @@ export class Trail {
         ...look.dots,
         x: rows.map((row) => x[row]),
         y: rows.map((row) => y[row]),
-        marker: { ...look.dots.marker, size: rows.map((row) => (row === last ? BALL : DOT)) },
+        marker: {
+          ...look.dots.marker,
+          size: rows.map((row) => (row === last ? this.#size(BALL) : this.#size(DOT))),
+        },
       },
       {
         ...look.exits,
@@ -72,10 +80,10 @@ export class Trail {
     const { panel } = this;
     const { x, y, look } = this.path;
     for (const row of this.rows) {
-      if (row <= time) sheet.mark(look, toPixels(panel, x[row], y[row]), DOT);
+      if (row <= time) sheet.mark(look, toPixels(panel, x[row], y[row]), this.#size(DOT));
     }
     const ball = /** @type {const} */ ([between(x, time), between(y, time)]);
-    if (inside(panel.view, ...ball)) sheet.mark(look, toPixels(panel, ...ball), BALL);
+    if (inside(panel.view, ...ball)) sheet.mark(look, toPixels(panel, ...ball), this.#size(BALL));
     for (const exit of this.exits) {
       const at = toPixels(panel, exit.x, exit.y);
       if (exit.row <= time) sheet.mark({ ...look, outline: ARROW }, at, look.exits.marker.size, exit.angle);

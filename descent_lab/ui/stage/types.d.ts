@@ -26,6 +26,10 @@ interface Facts {
   compared: number[];
   camera: number[];
   at: number | null;
+  present: boolean;
+  hide: string;
+  lang: string;
+  page: { key: string; asks: boolean } | null;
 }
 
 interface Look {
@@ -72,6 +76,8 @@ interface StageView {
   draw(): void;
   frame(time: number, finished: boolean): void;
   rest?(): void;
+  /** For export: with the paths, or as the backdrop to their animation. */
+  figure?(paths: boolean): { data: Json[]; layout: Json };
   /** A factor, or "home". */
   zoom?(how: string): void;
   close(): void;
@@ -96,5 +102,6 @@ interface PlotElement extends HTMLElement {
 declare const Plotly: {
   react(element: HTMLElement, data: Json[], layout: Json, config: Json): Promise<PlotElement>;
   animate(element: HTMLElement, frame: Json, options: Json): Promise<void>;
+  toImage(figure: Json, options: Json): Promise<string>;
   purge(element: HTMLElement): void;
 };

@@ -1,0 +1,42 @@
+"""An animated GIF from the browser's own pictures: one backdrop, and what moves over it."""
+
+import base64
+import io
+from collections.abc import Sequence
+
+from PIL import Image
+
+from descent_lab.language import _
+from descent_lab.scene import InputError
+
+MOST_FRAMES = 120
+MOST_PIXELS = 1_000_000
+_FRAME, _REST = 60, 1500  # ms
+
+
+def animation(backdrop: str, frames: Sequence[str]) -> bytes:
+    """Each picture is a PNG as a data URL."""
+    if not 1 <= len(frames) <= MOST_FRAMES:
+        raise InputError(_("A GIF has from 1 to {most} frames.", most=MOST_FRAMES))
+
+    def picture(url: str) -> Image.Image:
+        image = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2])), formats=["PNG"])
+        if image.width * image.height > MOST_PIXELS:
+            raise InputError(_("A GIF’s frame can have at most {most} pixels.", most=MOST_PIXELS))
+        return image.convert("RGBA")
+
+    ground = picture(backdrop)
+
+    def whole(url: str) -> Image.Image:
+        return Image.alpha_composite(ground, picture(url)).convert("RGB")
+
+    # One palette for all frames, so that only what moves has to be stored again.
+    palette = whole(frames[-1]).quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (
+        whole(url).quantize(palette=palette, dither=Image.Dither.NONE) for url in frames
+    )
+    file, durations = io.BytesIO(), [_FRAME] * len(rest) + [_REST]
+    first.save(
+        file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False
+    )
+    return file.getvalue()

@@ -1,0 +1,132 @@
+"""A short Python script that reproduces a scene's runs, with torch.optim where it has the rule."""
+
+import ast
+import copy
+import inspect
+import keyword
+import re
+
+from descent_lab.experiments.paths import traces
+from descent_lab.scene import Scene, write_link
+from landscapes import Surface
+from landscapes.operations import CONSTANTS
+from optim import Effects
+from optim.effects import PLAIN, SCHEDULES
+
+_TORCH = {
+    "max": "torch.maximum({0}, {1})", "min": "torch.minimum({0}, {1})",
+    "radians": "torch.deg2rad({0})", "softplus": "torch.logaddexp({0}, torch.tensor(0.0))",
+    "cbrt": "torch.sign({0}) * torch.abs({0}) ** (1 / 3)",
+    "sec": "1 / torch.cos({0})", "csc": "1 / torch.sin({0})", "cot": "1 / torch.tan({0})",
+    "sech": "1 / torch.cosh({0})", "csch": "1 / torch.sinh({0})", "coth": "1 / torch.tanh({0})",
+}  # fmt: skip
+
+
+def script(scene: Scene) -> str:
+    surface, effects = scene.landscape, scene.effects
+    with_torch = [bool(run.optimizer.torch) and _has_slope(surface) for run in scene.runs]
+    imports, setup, runs = [], [f"START = {tuple(map(float, scene.start))}"], []
+    if any(with_torch):
+        imports += ["import numpy as np", "import torch"]
+        setup += ["torch.set_default_dtype(torch.float64)", _loss(surface), _torch_loop(scene)]
+    if not all(with_torch):
+        imports += ["import landscapes  # these two come with Descent Lab", "import optim"]
+        setup += [f"surface = {_own_surface(surface)}"]
+    for run, trace, in_torch in zip(scene.runs, traces(scene), with_torch, strict=True):
+        knobs = dict(run.knobs)
+        if in_torch:
+            made = f"torch.optim.{run.optimizer.torch.format(**knobs)}"
+            # A run that overflows stops at its last finite point.
+            runs.append(f'run("{run.key}", {max(len(trace.path) - 1, 0)}, lambda p: {made})')
+        else:
+            given = [f"optim.{effects}"] * (effects != PLAIN)
+            given += [f"{name}={value}" for name, value in knobs.items()]
+            call = f'optim.run("{run.key}", surface, START, {scene.steps}, {", ".join(given)})'
+            runs.append(f'print("{run.key}", *{call}.path[-1].tolist())')
+    head = f"# Prints each run's final point. The scene in Descent Lab:\n# {write_link(scene)}"
+    return "\n\n".join([head, "\n".join(imports), *setup, "\n".join(runs)]) + "\n"
+
+
+def _has_slope(surface: Surface) -> bool:
+    """PyTorch refuses to differentiate a constant."""
+    names = {node.id for node in ast.walk(surface.formula.tree) if isinstance(node, ast.Name)}
+    return bool(names & {*surface.formula.variables, *dict(surface.formula.definitions)})
+
+
+def _own_surface(surface: Surface) -> str:
+    made = f'landscapes.SURFACES["{surface.key}"]'
+    made = made if surface.key else f"landscapes.from_formula({surface.text!a})"
+    values = {p.name: p.value for p in surface.parameters}
+    return f"{made}.having(**{values!a})" if values else made
+
+
+def _name(name: str) -> str:
+    plain = re.sub(r"\W", "_", name)
+    return f"{plain}_" if keyword.iskeyword(plain) or plain in ("np", "torch") else plain
+
+
+def _loss(surface: Surface) -> str:
+    formula = surface.formula
+    given = {*formula.variables, *formula.parameters, *dict(formula.definitions)}
+
+    class ToTorch(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            known = node.id in CONSTANTS and node.id not in given
+            return ast.Name(f"np.{node.id}" if known else _name(node.id))
+
+        def visit_Call(self, node: ast.Call) -> ast.expr:
+            name, args = ast.unparse(node.func), []
+            for arg in node.args:
+                used = {inner.id for inner in ast.walk(arg) if isinstance(inner, ast.Name)}
+                text = ast.unparse(self.visit(arg))
+                args.append(
+                    text if used & set(formula.variables) else f"torch.as_tensor(1.0 * ({text}))"
+                )
+            usual = f"torch.{name}({', '.join(['{}'] * len(args))})"
+            return ast.parse(_TORCH.get(name, usual).format(*args), mode="eval").body
+
+    def code(tree: ast.expr) -> str:
+        return ast.unparse(ToTorch().visit(copy.deepcopy(tree)))
+
+    arguments = [*map(_name, formula.variables)]
+    arguments += [f"{_name(p.name)}={float(p.value)}" for p in surface.parameters]
+    lines = [f"{_name(name)} = {code(tree)}" for name, tree in formula.definitions]
+    return "\n    ".join(
+        [f"\ndef loss({', '.join(arguments)}):", *lines, f"return {code(formula.tree)}"]
+    )
+
+
+def _torch_loop(scene: Scene) -> str:
+    before, within = _effects(scene.effects, scene.steps)
+    lines = [
+        "\ndef run(name, steps, make):",
+        "theta = torch.tensor(START, requires_grad=True)",
+        "optimizer = make([theta])",
+        *before,
+        "for t in range(steps):",
+        "    optimizer.zero_grad()",
+        "    loss(*theta).backward()",
+        *(f"    {line}" for line in within),
+        "    optimizer.step()",
+        "print(name, *theta.tolist())\n",
+    ]
+    schedule = inspect.getsource(SCHEDULES[scene.effects.anneal]).replace(" -> Array", "")
+    schedule = re.sub(r": (Array|float)", "", schedule)
+    return (f"\n{schedule}\n" if scene.effects.anneal != "none" else "") + "\n    ".join(lines)
+
+
+def _effects(effects: Effects, steps: int) -> tuple[list[str], list[str]]:
+    before, within, factors = [], [], []
+    if effects.anneal != "none":
+        factors.append(f"{SCHEDULES[effects.anneal].__name__}(t / {steps}, {effects.floor})")
+    if effects.warmup:
+        factors.append(f"min((t + 1) / {effects.warmup}, 1)")
+    if factors:
+        before.append('alpha = optimizer.defaults["lr"]')
+        within.append(f'optimizer.param_groups[0]["lr"] = alpha * {" * ".join(factors)}')
+    if effects.noise:
+        before.append(f"draws = np.random.RandomState({effects.seed})")
+        within.append(f"theta.grad += {effects.noise} * torch.tensor(draws.standard_normal(2))")
+    if effects.clip:
+        within.append(f"theta.grad *= min(1, {effects.clip} / theta.grad.norm())")
+    return before, within

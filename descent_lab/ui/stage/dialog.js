@@ -1,0 +1,78 @@
+// The dialog for lessons and sharing. Python fills it, and only while it is open.
+
+import { unpack } from "./arrays.js";
+import { find } from "./dom.js";
+import { exportPicture } from "./pictures.js";
+
+/** A link and a Blob work on plain HTTP too. @param {string} name @param {BlobPart} contents */
+export function save(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export class Dialog {
+  #page;
+
+  /** @param {import("./page.js").Page} page */
+  constructor(page) {
+    this.#page = page;
+    page.root.addEventListener("click", ({ target }) =>
+      target instanceof HTMLElement || target instanceof SVGElement ? this.#click(target) : undefined,
+    );
+    page.root.addEventListener("close", () => this.show(""), true);
+  }
+
+  /** @param {string} name */
+  show(name) {
+    const { source } = this.#page;
+    if (source.standing.dialog === name) return;
+    source.standing.dialog = name;
+    source.ask({});
+    if (!name) this.#element.close();
+  }
+
+  /** @returns {HTMLDialogElement} */
+  get #element() {
+    return find(this.#page.root, "dialog");
+  }
+
+  update() {
+    const { answered, extras, standing } = this.#page.source;
+    if (standing.dialog && answered.dialog === standing.dialog && !this.#element.open)
+      this.#element.showModal();
+    if (answered.download) this.#progress(null);
+    if (extras.download)
+      save(extras.download.name, /** @type {Uint8Array<ArrayBuffer>} */ (unpack(extras.download)));
+  }
+
+  /** @param {number | null | undefined} share null hides the bar, and undefined is "a while" */
+  #progress(share) {
+    const bar = this.#element.querySelector("progress");
+    if (!bar) return;
+    bar.hidden = share === null;
+    if (typeof share === "number") bar.value = share;
+    else bar.removeAttribute("value");
+  }
+
+  /** @param {Element} target */
+  async #click(target) {
+    const { source } = this.#page;
+    if (target === this.#element) return this.show("");
+    const button = target.closest("button");
+    const { dialog, download, picture, copy } = button?.dataset ?? {};
+    if (dialog !== undefined) this.show(dialog);
+    if (button && copy) {
+      /** @type {HTMLTextAreaElement} */ (button.previousElementSibling).select();
+      // navigator.clipboard does not exist on a classroom's plain HTTP address.
+      if (document.execCommand("copy")) button.textContent = copy;
+    }
+    if (download || picture) this.#progress(undefined);
+    if (download) source.ask({ download });
+    if (!picture) return;
+    const made = await exportPicture(this.#page, picture, (share) => this.#progress(share));
+    this.#progress(made instanceof Blob ? null : undefined);
+    if (made instanceof Blob) save(`descent-lab.${picture}`, made);
+    else source.ask({ download: "gif", pictures: made });
+  }
+}

@@ -1,0 +1,130 @@
+"""A student's programs, written here by hand, with and without their usual mistakes."""
+
+import numpy as np
+import pytest
+
+START, STEPS = (1.0, 1.5), 12
+SCENE = "?formula=x^2+3y^2+xy&start=1,1.5&steps=30&opt="
+
+
+def grad(p):
+    return np.array([2 * p[0] + p[1], 6 * p[1] + p[0]])
+
+
+def student(rule, dtype=float):
+    state = {"m": np.zeros(2, dtype), "n": np.zeros(2, dtype)}
+    path = [np.array(START, dtype)]
+    for t in range(1, STEPS + 1):
+        path.append(path[-1] - rule(path[-1], t, state))
+    return np.array(path)
+
+
+def adam(power=lambda t: t, root=lambda n: np.sqrt(n) + 1e-8):
+    def rule(p, t, s):
+        s["m"], s["n"] = 0.9 * s["m"] + 0.1 * grad(p), 0.999 * s["n"] + 0.001 * grad(p) ** 2
+        return 0.1 * s["m"] / (1 - 0.9 ** power(t)) / root(s["n"] / (1 - 0.999 ** power(t)))
+
+    return rule
+
+
+def heavy(ahead=0.0, damping=1.0, nesterov=False):
+    def rule(p, t, s):
+        g = grad(p - ahead * s["m"])
+        s["m"] = 0.9 * s["m"] + damping * g
+        return 0.1 * (g + 0.9 * s["m"] if nesterov else s["m"])
+
+    return rule
+
+
+@pytest.fixture
+def check(cli, tmp_path):
+    def call(text, opt="adam", code=0):
+        (tmp_path / "path").write_bytes(text.encode())
+        return cli("check", f"{SCENE}{opt}:alpha=0.1", "--path", tmp_path / "path", code=code)
+
+    return call
+
+
+def lines(form, path, first=0):
+    return "\n".join(form.format(t=t, x=x, y=y) for t, (x, y) in enumerate(path, first))
+
+
+FORMS = {
+    "numpy": str,
+    "numpy repr": repr,
+    "numpy rows": lambda p: "\n".join(map(str, p)),
+    "list": lambda p: str(p.tolist()),
+    "list of arrays": lambda p: str(list(p)),
+    "tuples of scalars": lambda p: str([tuple(row) for row in p]),
+    "xs then ys": lambda p: "{}\n{}".format(*p.T.tolist()),
+    "tensors": lambda p: lines("tensor([{x:.4f}, {y:.4f}], grad_fn=<SubBackward0>)", p),
+    "sentences": lambda p: lines("step {t}: x={x:.6g}, y={y:.6g}, loss=1.5", p),
+    "numbered arrays": lambda p: lines("{t} [{x:.5f} {y:.5f}]", p),
+    "savetxt": lambda p: lines("{x:.18e} {y:.18e}", p),
+    "csv": lambda p: "step,x,y,loss\n" + lines("{t},{x},{y},3", p),
+    "columns swapped": lambda p: "Y,X\n" + lines("{y:.3f},{x:.3f}", p),
+    "two decimals": lambda p: lines("{x:.2f}, {y:.2f}", p),
+    "no start row": lambda p: lines("{x}\t{y}", p[1:]),
+    "no start row, counted from 0": lambda p: lines("{t},{x},{y}", p[1:]),
+    "counted from 1": lambda p: lines("{t},{x},{y}", p, 1),
+    "every third": lambda p: "\n".join(lines("{t} {x} {y}", p).splitlines()[::3]),
+    "spreadsheet": lambda p: (
+        "\ufeffLab 2;;\r\n;;\r\nIter;x;y\r\n" + lines("{t};{x:.7f};{y:.7f}\r", p).replace(".", ",")
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_right_path_agrees_and_a_wrong_one_does_not(check, form):
+    assert "up to step 12" in check(FORMS[form](student(adam())))
+    assert "No bias correction" in check(FORMS[form](student(adam(lambda t: np.inf))), code=1)
+
+
+@pytest.mark.parametrize(
+    ("opt", "rule", "step", "named"),
+    [
+        ("adam", adam(lambda t: t + 1), 1, "t is off by one"),
+        ("adam", adam(lambda t: 1), 2, "t never advances"),
+        ("adam", adam(root=lambda n: np.sqrt(n + 1e-8)), 1, "under the square root"),
+        ("momentum", heavy(damping=0.1), 1, "(1 − β)"),
+        ("nag", heavy(ahead=0.09), 1, "other form"),
+        ("nag-lookahead", heavy(nesterov=True), 1, "other form"),
+        ("nag-lookahead", heavy(ahead=0.9), 2, "has no α"),
+        ("gd", lambda p, t, s: -0.1 * grad(p), 1, "sign is flipped"),
+        ("gd", lambda p, t, s: 0.1 * grad(p) * (1 + 1e-7 * (t == 7)), 7, "none of the usual"),
+    ],
+)
+def test_the_first_wrong_step_and_its_cause(check, opt, rule, step, named):
+    said = check(str(student(rule).tolist()), opt, code=1)
+    assert f"at step {step}:" in said
+    assert named in said
+
+
+def test_both_values_are_given(check):
+    said = check("1, 1.5\n0.65, 0.5\n0.47, 0.2", "gd", code=1)
+    assert "step 2: you have (0.47, 0.2), and it should be (0.47, 0.135)" in said
+
+
+def test_single_precision_is_no_mistake(check):
+    assert "32-bit" in check(str(student(adam(), np.float32).tolist()))
+
+
+def test_the_apps_own_csv_is_read(check, cli):
+    assert "up to step 30" in check(cli("run", f"{SCENE}adam:alpha=0.1", "--format=csv"))
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("", "No rows"),
+        ("0.9\n0.8\n0.7", "No rows"),
+        ("[[1. 1.5]\n ...\n [0. 0.]]", "Rows are missing"),
+        ("x,y\n1,1.5\n0.9,oops\n0.8,1.3", "Line 3: “oops” is not a number"),
+        ("x,y\n0,9,1,4\n0,8,1,3", "Line 2 has more values"),
+        ("x\0,\0y\0", "UTF-8"),
+        ("1,2\n" * 10_002, "at most 10001 rows"),
+    ],
+    ids=lambda value: value[:12].replace("\0", ""),
+)
+def test_refusals(check, text, named):
+    assert named in check(text, code=2)

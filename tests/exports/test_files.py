@@ -1,0 +1,53 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+
+from landscapes.operations import FUNCTIONS
+from optim import OPTIMIZERS
+from tests.harness import ROOT
+
+KEYS = list(OPTIMIZERS)
+ARGUMENTS = {"max": "x,y", "min": "x,y", "atan2": "x,y", "acosh": "2+y"}
+EVERY_FUNCTION = "+".join(f"{name}({ARGUMENTS.get(name, 'x/2')})" for name in FUNCTIONS)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *(["--surface=beale", *(f"--opt={key}" for key in KEYS[i : i + 7])] for i in (0, 7, 14)),
+        ["--surface=ravine", "--param=phi=30", "--anneal=cosine", "--warmup=5", "--noise=0.2",
+         "--clip=3", "--seed=4", "--opt=adam", "--opt=nag:beta=0", "--opt=lion"],
+        ["--formula=f(torch, if) = (torch - pi)^2 + λ e^if + max(sqrt(2), if)",
+         "--opt=gd", "--opt=sign"],
+        [f"--formula={EVERY_FUNCTION}+y^2", "--start=0.9,0.5", "--opt=gd:alpha=0.001"],
+        ["--surface=beale", "--start=4,4", "--opt=gd:alpha=0.01"],
+    ],
+    ids=["core", "adam's relatives", "the rest", "effects", "names", "functions", "overflow"],
+)  # fmt: skip
+def test_the_script_prints_the_final_points(cli, tmp_path, options):
+    options, script = [*options, "--steps=25"], tmp_path / "runs.py"
+    cli("export", *options, "--to", script)
+    runs = json.loads(cli("run", *options, "--format=json"))["runs"]
+    source = script.read_text("utf-8")
+    printed = subprocess.check_output([sys.executable, "-"], input=source, cwd=ROOT, text=True)
+    for line, run in zip(printed.splitlines(), runs, strict=True):
+        name, x, y = line.split()
+        assert name == run["opt"].partition(":")[0]
+        assert [float(x), float(y)] == pytest.approx(run["path"][-1], rel=1e-8, abs=1e-9)
+    in_torch = sum(bool(OPTIMIZERS[run["opt"].partition(":")[0]].torch) for run in runs)
+    assert source.count("torch.optim.") == in_torch
+
+
+def test_the_csv_has_every_step_and_no_cell_that_a_spreadsheet_would_run(cli, tmp_path):
+    cli("export", "--formula=-x^2+y", "--steps=4", "--start=1,1", "--to", tmp_path / "runs.CSV")
+    rows = list(csv.DictReader((tmp_path / "runs.CSV").read_text().splitlines()))
+    assert len(rows) == 3 * 5
+    assert {row["surface"] for row in rows} == {"L = -x^2 + y"}
+
+
+def test_a_bad_target_is_named(cli, tmp_path):
+    assert "must end in" in cli("export", "--to", tmp_path / "a.docx", code=2)
+    assert "No such file" in cli("export", "--to", tmp_path / "none" / "a.csv", code=2)

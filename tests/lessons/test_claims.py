@@ -1,0 +1,246 @@
+"""Each claim of each shipped lesson, against the computed run. A test's name is its scene."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from pytest import approx
+
+from descent_lab import lessons
+from descent_lab.experiments import maps, race
+from descent_lab.experiments.paths import anatomy, traces
+from descent_lab.experiments.terrain import minima
+from descent_lab.experiments.theory import curvature
+from descent_lab.scene import edit, read_link
+
+
+@pytest.fixture
+def scene(request):
+    key, _, page = request.node.name.removeprefix("test_").rpartition("_")
+    return lessons.turn(read_link(""), key.replace("_", "-"), int(page) - 1, None)
+
+
+@pytest.fixture
+def runs(scene):
+    return traces(scene)
+
+
+def earlier(scene):
+    return traces(lessons.turn(scene, scene.lesson, scene.page - 1, None))
+
+
+def moves(trace):
+    return np.diff(trace.path, axis=0)
+
+
+def radii(trace):
+    return np.hypot(*trace.path.T)
+
+
+def outcomes(runs):
+    return [run.outcome for run in runs]
+
+
+def test_each_scene_has_its_test_and_opens_cleanly():
+    assert len(lessons.shipped()) >= 12
+    for key, lesson in lessons.shipped().items():
+        for number, page in enumerate(lesson.pages, 1):
+            read_link(page.link)
+            assert page.predict and page.why
+            assert f"test_{key.replace('-', '_')}_{number}" in globals()
+
+
+def test_descent_1(scene, runs):
+    path, steps = runs[0].path, moves(runs[0])
+    along = steps[:, ::-1] * (1, -1) / np.hypot(*steps.T)[:, None] * 1e-6
+    value = scene.landscape.value
+    assert_allclose(value((path[:-1] + along).T), value((path[:-1] - along).T), atol=1e-12)
+    assert steps[0] @ -path[0] / np.hypot(*steps[0]) / radii(runs[0])[0] < 0.95
+
+
+def test_descent_2(runs):
+    assert [run.settled for run in runs] == [approx(100, abs=10), 1]
+
+
+def test_descent_3(runs):
+    assert outcomes(runs) == ["minimum", "saddle"]
+
+
+def test_learning_rate_1(runs):
+    assert radii(runs[0])[-1] / radii(runs[0])[0] == approx(0.37, abs=0.005)
+    assert runs[1].settled == 35
+
+
+def test_learning_rate_2(runs):
+    assert_allclose(runs[0].path[1:], -0.8 * runs[0].path[:-1])
+    assert runs[0].settled == 35
+
+
+def test_learning_rate_3(scene, runs):
+    assert outcomes(runs) == ["oscillating", "diverged"]
+    assert (np.diff(np.hypot(*moves(runs[1]).T)) > 0).all()
+    assert curvature(scene.landscape).limit(0) == approx(1)
+
+
+def test_local_minimum_1(scene, runs):
+    (other,) = traces(edit(scene, "start", "0.3,1"))
+    assert outcomes([runs[0], other]) == ["minimum"] * 2
+    assert runs[0].path[-1, 0] < 0 < other.path[-1, 0]
+    assert other.loss[-1] < runs[0].loss[-1]
+
+
+def test_local_minimum_2(runs):
+    assert runs[0].path[-1, 0] < 0 < runs[1].path[-1, 0]
+
+
+def test_local_minimum_3(scene):
+    def borders(scene):
+        ends = maps.basins(scene.setup, scene.runs[0], *maps.cell_centres(scene.view, 48))
+        grid = maps.which_minimum(ends, minima(scene.landscape, scene.view)).reshape(48, 48)
+        return {*grid.flat}, (grid[:, 1:] != grid[:, :-1]).sum(axis=1)
+
+    reached, crossings = borders(scene)
+    assert reached == {0, 1, 2, 3}
+    assert np.median(crossings) == 1
+    assert borders(edit(scene, "run.0", "momentum"))[1].mean() > 2
+
+
+def test_annealing_1(runs):
+    assert outcomes(runs) == ["oscillating"]
+    assert_allclose(np.hypot(*moves(runs[0]).T), 0.1 * 5**0.5)
+
+
+def test_annealing_2(runs):
+    assert outcomes(runs) == ["minimum"]
+
+
+def test_annealing_3(runs):
+    assert np.hypot(*moves(runs[0]).T).sum() < radii(runs[0])[0]
+    assert radii(runs[0])[-1] > 1
+
+
+def test_momentum_1(runs):
+    assert [run.settled for run in runs] == [108, 41]
+    assert abs(runs[1].path[10:, 1]).max() < abs(runs[0].path[10:, 1]).max() / 5
+
+
+def test_momentum_2(runs):
+    assert_array_equal(runs[0].path, runs[1].path)
+
+
+def test_momentum_3(runs):
+    assert runs[0].path[:, 0].max() > 3
+    assert np.ptp(runs[0].path[-30:, 0]) > 0.3
+
+
+def test_momentum_4(scene):
+    axes = maps.rate_axes(scene, scene.runs[0], ())
+    ends = maps.rates(scene.setup, scene.runs[0], axes)
+    alpha, beta = (grid.ravel() for grid in np.meshgrid(*axes.values()))
+    excess = 25 * alpha / (2 + 2 * beta)
+    assert excess[ends.outcome == "diverged"].min() >= 1
+    assert excess[np.where(ends.steps < 0, 999, ends.steps).argmin()] > 0.8
+
+
+def test_nesterov_1(scene, runs):
+    here, there = (anatomy(scene.setup, run) for run in scene.runs)
+    assert_array_equal(runs[0].path[1], runs[1].path[1])
+    assert_array_equal(here.at[:, 1], runs[0].path[1])
+    assert_allclose(there.at[:, 1], runs[1].path[1] + there.parts["momentum"][:, 1])
+    assert there.at[1, 1] < 0 < runs[1].path[1, 1]
+    assert there.parts["momentum"][1, 1] < 0 < there.parts["gradient"][1, 1]
+
+
+def test_nesterov_2(runs):
+    assert [run.settled for run in runs] == [154, 109]
+    assert abs(runs[1].path[1:, 1]).max() < abs(runs[0].path[1:, 1]).max() / 5
+
+
+def test_nesterov_3(runs):
+    assert_allclose(runs[1].path[1:], runs[0].path[1:] + 0.9 * moves(runs[0]))
+
+
+def test_adagrad_rmsprop_1(runs):
+    assert_allclose(moves(runs[1])[0], (0.6, -0.6))
+    assert runs[0].path[:, 1].min() < -0.5
+    assert runs[1].path[:, 1].min() >= 0
+
+
+def test_adagrad_rmsprop_2(runs):
+    assert_allclose(abs(moves(runs[0])[0]), 0.02)
+    assert radii(runs[0])[-1] > radii(runs[0])[0] / 2
+    assert (np.diff(np.hypot(*moves(runs[0]).T)) < 0).all()
+
+
+def test_adagrad_rmsprop_3(runs):
+    assert_allclose(abs(moves(runs[1])[20:40]), 0.02, rtol=0.3)
+    assert_allclose(abs(runs[1].path[-10:]), 0.01, rtol=0.1)
+
+
+def test_adam_1(runs):
+    assert np.hypot(*(runs[0].path[-1] - runs[0].path[0])) < 0.25
+    assert 0.01 < radii(runs[1])[-20:].min() <= radii(runs[1])[-20:].max() < 0.1
+    assert runs[2].outcome == "minimum"
+
+
+def test_adam_2(runs):
+    assert_allclose(abs(moves(runs[0])[0]), 0.1)
+    assert_allclose(moves(runs[1])[0] / moves(runs[0])[0], 3.2, atol=0.05)
+
+
+def test_saddle_1(runs):
+    assert outcomes(runs) == ["saddle"] * 3
+
+
+def test_saddle_2(runs):
+    descent, momentum, adam = ((abs(run.path[:, 1]) > 0.2).argmax() for run in runs)
+    assert 0 < adam < 8 < momentum < 150 < descent
+
+
+def test_noise_1(runs):
+    large, small = (np.sqrt((radii(run)[150:] ** 2).mean()) for run in runs)
+    assert large / small == approx(4, abs=0.5)
+    assert radii(runs[1])[-1] < radii(runs[0])[-1]
+    assert radii(runs[0])[10] < radii(runs[1])[10]
+
+
+def test_noise_2(scene, runs):
+    large, small = earlier(scene)
+    assert radii(runs[0])[10] < radii(small)[10] / 3
+    assert radii(runs[0])[-50:].mean() < min(
+        radii(small)[-50:].mean(), radii(large)[-50:].mean() / 4
+    )
+
+
+def test_noise_3(runs):
+    assert runs[0].path[1, 1] != 0
+    assert_allclose(abs(runs[0].path[-1]), (0, 1), atol=0.1)
+
+
+def test_rotation_1(runs):
+    assert outcomes(runs) == ["unfinished", "minimum", "minimum"]
+
+
+def test_rotation_2(scene, runs):
+    assert_allclose(runs[0].loss, earlier(scene)[0].loss, rtol=1e-5)
+    assert runs[0].loss[-1] < min(runs[1].loss[-1], runs[2].loss[-1])
+
+
+def test_no_winner_1(runs):
+    assert runs[2].loss[-1] > max(runs[0].loss[-1], runs[1].loss[-1])
+
+
+def as_well_tuned_as_the_button(scene):
+    again = traces(race.tune(edit(scene, "reset", "")))
+    return all(a.settled <= 1.5 * b.settled for a, b in zip(traces(scene), again, strict=True))
+
+
+def test_no_winner_2(scene, runs):
+    assert [run.settled for run in runs] == [40, 14, 27]
+    assert as_well_tuned_as_the_button(scene)
+
+
+def test_no_winner_3(scene, runs):
+    assert runs[2].settled < min(runs[0].settled, runs[1].settled)
+    _, momentum, adam = (race.result(scene.setup, run).successes for run in scene.runs)
+    assert momentum > adam
+    assert as_well_tuned_as_the_button(scene)

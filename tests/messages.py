@@ -1,0 +1,55 @@
+"""Finds every message that people can see. `python -m tests.messages` updates the catalogues."""
+
+import ast
+
+import jinja2
+import polib
+from jinja2.ext import extract_from_ast
+
+from descent_lab import lessons
+from descent_lab.language import LANGUAGES, LOCALE
+from descent_lab.scene.training import TRAINING
+from landscapes import SURFACES, from_formula
+from landscapes.reader.words import LOST_SUPERSCRIPT
+from optim import OPTIMIZERS
+from optim.mistakes import MISTAKES
+from tests.harness import ROOT
+
+
+def messages():
+    found = [LOST_SUPERSCRIPT]
+    for file in sorted([*ROOT.glob("descent_lab/**/*.py"), *ROOT.glob("landscapes/**/*.py")]):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and ast.unparse(node.func) in ("_", "FormulaError"):
+                found += [arg.value for arg in node.args[:1] if isinstance(arg, ast.Constant)]
+    for file in sorted(ROOT.glob("descent_lab/ui/templates/*.html")):
+        calls = extract_from_ast(jinja2.Environment().parse(file.read_text("utf-8")), ["_"], False)
+        found += [strings[0] for _line, _name, strings in calls]
+    for surface in [*SURFACES.values(), from_formula("a x y")]:
+        found += [
+            surface.label,
+            surface.group,
+            surface.why,
+            *(p.meaning for p in surface.parameters),
+        ]
+    for optimizer in OPTIMIZERS.values():
+        found += [optimizer.label, optimizer.group, optimizer.note]
+        found += [knob.meaning for knob in optimizer.knobs]
+    found += [knob.meaning for knob in TRAINING.values()]
+    found += [mistake.explanation for mistake in MISTAKES]
+    for lesson in lessons.shipped().values():
+        found += [lesson.title, *(t for p in lesson.pages for t in (p.title, p.predict, p.why))]
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def catalogues():
+    return [LOCALE / code / "LC_MESSAGES" / "messages.po" for code in LANGUAGES if code != "en"]
+
+
+if __name__ == "__main__":
+    for path in catalogues():
+        catalogue = polib.pofile(path, wrapwidth=100)
+        known = {entry.msgid: entry for entry in catalogue}
+        catalogue[:] = [known.get(text, polib.POEntry(msgid=text)) for text in messages()]
+        catalogue.save()
+        print(f"{path.relative_to(ROOT)}: {len(catalogue.untranslated_entries())} to translate")
