@@ -4,6 +4,7 @@ from landscapes.catalogue import SURFACES
 from landscapes.critical import CriticalPoint, critical_points
 from landscapes.errors import FormulaError
 from landscapes.landscape import Landscape, View
+from landscapes.problems.regression import Dataset
 from landscapes.program import Formula
 from landscapes.surface import Parameter, Surface
 from landscapes.typed import from_formula
@@ -11,6 +12,7 @@ from landscapes.typed import from_formula
 __all__ = [
     "SURFACES",
     "CriticalPoint",
+    "Dataset",
     "Formula",
     "FormulaError",
     "Landscape",

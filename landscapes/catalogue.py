@@ -1,44 +1,32 @@
 """The built-in surfaces. Each is one formula; SymPy derives the rest."""
 
-import ast
-
-from landscapes.program import Formula
+from landscapes.problems import PROBLEMS
+from landscapes.program import written
 from landscapes.surface import Parameter, Surface
-
-
-def _formula(*lines: str, parameters: tuple[str, ...] = ()) -> Formula:
-    """The loss in Python's notation, then any `name = ...` lines that it uses."""
-    definitions = (line.split(" = ") for line in lines[1:])
-    return Formula(
-        ast.parse(lines[0], mode="eval").body,
-        parameters=parameters,
-        definitions=tuple((name, ast.parse(text, mode="eval").body) for name, text in definitions),
-    )
-
 
 _CATALOGUE = (
     Surface(
         "rosenbrock", "Rosenbrock", "Valleys",
         "A curved valley: easy to find, and slow to follow to its end.",
-        _formula("(1 - x)**2 + 100*(y - x**2)**2"),
+        written("(1 - x)**2 + 100*(y - x**2)**2"),
         view=(-2, 2, -1, 3), start=(-1.5, -0.5), steps=1000, rate=0.001, stride=0.5,
     ),
     Surface(
         "beale", "Beale", "Valleys",
         "A flat basin between steep walls, and a valley that leads the wrong way.",
-        _formula("(1.5 - x + x*y)**2 + (2.25 - x + x*y**2)**2 + (2.625 - x + x*y**3)**2"),
+        written("(1.5 - x + x*y)**2 + (2.25 - x + x*y**2)**2 + (2.625 - x + x*y**3)**2"),
         view=(-1.5, 4.5, -2.5, 2.5), start=(1, 1.5), steps=500, rate=0.01, stride=0.1,
     ),
     Surface(
         "bowl", "Bowl", "Valleys",
         "The simplest case: every gradient points straight away from the minimum.",
-        _formula("x**2 + y**2"),
+        written("x**2 + y**2"),
         view=(-2, 2, -2, 2), start=(-1.6, 1.2), steps=200, rate=0.1, stride=0.1,
     ),
     Surface(
         "ravine", "Ravine", "Valleys",
         "Steep across and shallow along, so descent zigzags.",
-        _formula(
+        written(
             "(u**2 + kappa*v**2)/2",
             "u = x*cos(radians(phi)) + y*sin(radians(phi))",
             "v = y*cos(radians(phi)) - x*sin(radians(phi))",
@@ -52,18 +40,18 @@ _CATALOGUE = (
     ),
     Surface(
         "booth", "Booth", "Valleys", "A tilted quadratic: the axes are no help here.",
-        _formula("(x + 2*y - 7)**2 + (2*x + y - 5)**2"),
+        written("(x + 2*y - 7)**2 + (2*x + y - 5)**2"),
         view=(-10, 10, -10, 10), start=(-8, 3), steps=200, rate=0.08, stride=0.5,
     ),
     Surface(
         "matyas", "Matyas", "Valleys", "A shallow diagonal valley that needs a large α.",
-        _formula("0.26*(x**2 + y**2) - 0.48*x*y"),
+        written("0.26*(x**2 + y**2) - 0.48*x*y"),
         view=(-10, 10, -10, 10), start=(-9, -2), steps=300, rate=1, stride=0.5,
     ),
     Surface(
         "goldstein-price", "Goldstein–Price", "Valleys",
         "Slopes that differ a millionfold, so that no single α suits them all.",
-        _formula(
+        written(
             "(1 + (x + y + 1)**2*u)*(30 + (2*x - 3*y)**2*v)",
             "u = 19 - 14*x + 3*x**2 - 14*y + 6*x*y + 3*y**2",
             "v = 18 - 32*x + 12*x**2 + 48*y - 36*x*y + 27*y**2",
@@ -72,54 +60,54 @@ _CATALOGUE = (
     ),
     Surface(
         "mccormick", "McCormick", "Valleys", "A valley with dips along its floor.",
-        _formula("sin(x + y) + (x - y)**2 - 1.5*x + 2.5*y + 1"),
+        written("sin(x + y) + (x - y)**2 - 1.5*x + 2.5*y + 1"),
         view=(-3, 4, -3, 4), start=(-2.4, 2.6), steps=200, rate=0.1, stride=0.2,
     ),
     Surface(
         "saddle", "Saddle", "Saddles",
         "The gradient vanishes at a point that is no minimum. Who gets away first?",
-        _formula("x**2 - y**2"),
+        written("x**2 - y**2"),
         view=(-2, 2, -2, 2), start=(-1.7, 0.001), steps=100, rate=0.05, stride=0.05,
     ),
     Surface(
         "monkey-saddle", "Monkey saddle", "Saddles",
         "Three ways down from a point where even the curvature is zero.",
-        _formula("x**3 - 3*x*y**2"),
+        written("x**3 - 3*x*y**2"),
         view=(-2, 2, -2, 2), start=(1.6, 0.02), steps=100, rate=0.02, stride=0.05,
     ),
     Surface(
         "double-well", "Double well", "Saddles",
         "A saddle between two minima: the path slows down there before it picks a side.",
-        _formula("x**2 + (y**2 - 1)**2"),
+        written("x**2 + (y**2 - 1)**2"),
         view=(-2, 2, -2, 2), start=(-1.7, 0.001), steps=300, rate=0.04, stride=0.05,
     ),
     Surface(
         "two-pits", "Two pits", "Many minima",
         "A shallow pit lies on the way to the deep one. Who rolls through it?",
-        _formula("(x**2 - 1)**2 - 0.5*x + y**2"),
+        written("(x**2 - 1)**2 - 0.5*x + y**2"),
         view=(-2.2, 2.2, -2, 2), start=(-1.9, 1), steps=300, rate=0.02, stride=0.1,
     ),
     Surface(
         "himmelblau", "Himmelblau", "Many minima",
         "Four equally good minima: the start and the optimizer decide between them.",
-        _formula("(x**2 + y - 11)**2 + (x + y**2 - 7)**2"),
+        written("(x**2 + y - 11)**2 + (x + y**2 - 7)**2"),
         view=(-5, 5, -5, 5), start=(-0.5, -4.5), steps=300, rate=0.005, stride=0.2,
     ),
     Surface(
         "six-hump-camel", "Six-hump camel", "Many minima",
         "Six minima, of which only two are the lowest.",
-        _formula("(4 - 2.1*x**2 + x**4/3)*x**2 + x*y + (-4 + 4*y**2)*y**2"),
+        written("(4 - 2.1*x**2 + x**4/3)*x**2 + x*y + (-4 + 4*y**2)*y**2"),
         view=(-2.2, 2.2, -1.5, 1.5), start=(-1.9, -1.2), steps=300, rate=0.02, stride=0.1,
     ),
     Surface(
         "three-hump-camel", "Three-hump camel", "Many minima",
         "The lowest minimum sits between two that catch slow paths.",
-        _formula("2*x**2 - 1.05*x**4 + x**6/6 + x*y + y**2"),
+        written("2*x**2 - 1.05*x**4 + x**6/6 + x*y + y**2"),
         view=(-2.5, 2.5, -2.5, 2.5), start=(-2.3, -1.5), steps=300, rate=0.03, stride=0.1,
     ),
     Surface(
         "branin", "Branin", "Many minima", "Three equal minima along one winding valley.",
-        _formula(
+        written(
             "(y - 5.1*x**2/(4*pi**2) + 5*x/pi - 6)**2 + 10*(1 - 1/(8*pi))*cos(x) + 10"
         ),
         view=(-5, 10, 0, 15), start=(5, 13.5), steps=400, rate=0.04, stride=0.4,
@@ -127,13 +115,13 @@ _CATALOGUE = (
     Surface(
         "styblinski-tang", "Styblinski–Tang", "Many minima",
         "Each axis has its own good and bad well, which makes four minima.",
-        _formula("(x**4 - 16*x**2 + 5*x)/2 + (y**4 - 16*y**2 + 5*y)/2"),
+        written("(x**4 - 16*x**2 + 5*x)/2 + (y**4 - 16*y**2 + 5*y)/2"),
         view=(-5, 5, -5, 5), start=(4.8, 4.5), steps=300, rate=0.012, stride=0.2,
     ),
     Surface(
         "mueller-brown", "Müller–Brown", "Many minima",
         "An energy surface from chemistry: three minima joined by two passes.",
-        _formula(
+        written(
             "-200*exp(a) - 100*exp(b) - 170*exp(c) + 15*exp(d)",
             "a = -(x - 1)**2 - 10*y**2",
             "b = -x**2 - 10*(y - 0.5)**2",
@@ -145,12 +133,12 @@ _CATALOGUE = (
     Surface(
         "rastrigin", "Rastrigin", "Many minima",
         "A bowl covered in dimples, where the slope says nothing about the way to the middle.",
-        _formula("20 + x**2 - 10*cos(2*pi*x) + y**2 - 10*cos(2*pi*y)"),
+        written("20 + x**2 - 10*cos(2*pi*x) + y**2 - 10*cos(2*pi*y)"),
         view=(-3.2, 3.2, -3.2, 3.2), start=(-2.53, 2.46), steps=200, rate=0.002, stride=0.15,
     ),
     Surface(
         "ackley", "Ackley", "Many minima", "A bumpy plain around one sharp funnel.",
-        _formula(
+        written(
             "-20*exp(-0.2*sqrt((x**2 + y**2)/2)) - exp((cos(2*pi*x) + cos(2*pi*y))/2) + e + 20"
         ),
         view=(-4, 4, -4, 4), start=(-2.55, 1.6), steps=200, rate=0.02, stride=0.15,
@@ -158,55 +146,55 @@ _CATALOGUE = (
     Surface(
         "griewank", "Griewank", "Many minima",
         "Minima so nearly equal that the lowest is hard to tell from the rest.",
-        _formula("1 + (x**2 + y**2)/4000 - cos(x)*cos(y/sqrt(2))"),
+        written("1 + (x**2 + y**2)/4000 - cos(x)*cos(y/sqrt(2))"),
         view=(-10, 10, -10, 10), start=(-3.4, 8.4), steps=300, rate=0.5, stride=0.4,
     ),
     Surface(
         "plateau", "Plateau", "Plateaus",
         "Far from the pit the gradient all but vanishes, and plain descent with it.",
-        _formula("1 - exp(-(x**2 + 2*y**2)/2)"),
+        written("1 - exp(-(x**2 + 2*y**2)/2)"),
         view=(-4, 4, -4, 4), start=(-3, 1.2), steps=500, rate=0.5, stride=0.1,
     ),
     Surface(
         "easom", "Easom", "Plateaus", "One narrow hole in a plain that gives almost no hint of it.",
-        _formula("-cos(x)*cos(y)*exp(-(x - pi)**2 - (y - pi)**2)"),
+        written("-cos(x)*cos(y)*exp(-(x - pi)**2 - (y - pi)**2)"),
         view=(0, 6.3, 0, 6.3), start=(1.9, 4.1), steps=300, rate=0.3, stride=0.1,
     ),
     Surface(
         "quartic", "Flat-bottomed bowl", "Plateaus",
         "The gradient fades faster than the distance, so the last stretch takes for ever.",
-        _formula("x**4 + y**4"),
+        written("x**4 + y**4"),
         view=(-2, 2, -2, 2), start=(-1.6, 1.1), steps=500, rate=0.02, stride=0.1,
     ),
     Surface(
         "cliff", "Cliff", "Cliffs",
         "One step onto the cliff face throws a path far away. Try gradient clipping.",
-        _formula("(x**2 + y**2)/10 + 2*sigmoid(-20*(x + 1.5))"),
+        written("(x**2 + y**2)/10 + 2*sigmoid(-20*(x + 1.5))"),
         view=(-4.5, 3.5, -4, 4), start=(-4, 2.5), steps=300, rate=0.3, stride=0.15,
     ),
     Surface(
         "wall", "Wall", "Cliffs",
         "The minimum lies at the foot of a wall, and whatever overshoots is thrown back.",
-        _formula("exp(4*x) - x + y**2/2"),
+        written("exp(4*x) - x + y**2/2"),
         view=(-5, 2, -3.5, 3.5), start=(-4.5, 2.5), steps=300, rate=0.1, stride=0.15,
     ),
     Surface(
         "pyramid", "Pyramid", "Kinks",
         "The gradient never shrinks, so a fixed α can never settle. Try annealing.",
-        _formula("abs(x) + 2*abs(y)"),
+        written("abs(x) + 2*abs(y)"),
         view=(-2, 2, -2, 2), start=(-1.73, 1.11), steps=200, rate=0.05, stride=0.1,
     ),
     Surface(
         "cone", "Cone", "Kinks", "Equally steep everywhere, right down to its tip.",
-        _formula("sqrt(x**2 + y**2)"),
+        written("sqrt(x**2 + y**2)"),
         view=(-2, 2, -2, 2), start=(-1.6, 1.1), steps=200, rate=0.06, stride=0.1,
     ),
     Surface(
         "crease", "Crease", "Kinks",
         "Rosenbrock’s valley with a sharp floor, where a line search grinds to a halt.",
-        _formula("(1 - x)**2 + 5*abs(y - x**2)"),
+        written("(1 - x)**2 + 5*abs(y - x**2)"),
         view=(-2, 2, -1, 3), start=(-1.5, 0), steps=500, rate=0.005, stride=0.1,
     ),
 )  # fmt: skip
 
-SURFACES = {surface.key: surface for surface in _CATALOGUE}
+SURFACES = {surface.key: surface for surface in (*_CATALOGUE, *PROBLEMS)}

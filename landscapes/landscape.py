@@ -1,6 +1,7 @@
 """A loss over any number of parameters, and what can be learned by probing it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +21,10 @@ class Landscape(ABC):
 
     @abstractmethod
     def gradient(self, points: ArrayLike) -> Array: ...
+
+    def training(self, seed: int, steps: int) -> Callable[[Array], Array]:
+        """The gradient that one run is handed, once a step. Mini-batches would come in here."""
+        return self.gradient
 
     def hessian(self, points: ArrayLike) -> Array:
         return self.curvature(np.asarray(points, dtype=float), 1e-5)

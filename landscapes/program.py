@@ -28,7 +28,7 @@ class Formula:
     """A loss in two variables. Trees are Python's `ast` nodes, used as data and never run."""
 
     tree: ast.expr
-    variables: tuple[str, str] = ("x", "y")
+    variables: tuple[str, ...] = ("x", "y")
     parameters: tuple[str, ...] = ()
     definitions: tuple[tuple[str, ast.expr], ...] = ()
 
@@ -41,6 +41,18 @@ class Formula:
         trees = (self.tree, *(tree for _name, tree in self.definitions))
         kinds = ast.BinOp | ast.UnaryOp | ast.Call
         return sum(isinstance(node, kinds) for tree in trees for node in ast.walk(tree))
+
+
+def written(
+    loss: str,
+    *lines: str,
+    variables: tuple[str, ...] = ("x", "y"),
+    parameters: tuple[str, ...] = (),
+) -> Formula:
+    """For built-in surfaces: the loss in Python's notation, then the `name = ...` lines it uses."""
+    pairs = (line.split(" = ") for line in lines)
+    definitions = tuple((name, ast.parse(text, mode="eval").body) for name, text in pairs)
+    return Formula(ast.parse(loss, mode="eval").body, variables, parameters, definitions)
 
 
 def spell(tree: ast.expr) -> str:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from landscapes.landscape import Array, Landscape, View
+from landscapes.picture import Mark, Picture
 from landscapes.program import Compiled, Formula
 
 
@@ -22,7 +23,8 @@ class Parameter:
     value: float
     limits: tuple[float, float]  # what may be typed
     slider: tuple[float, float]  # what may be dragged
-    scale: str = "linear"
+    scale: str = "linear"  # or "log"; "count" and "switch" take whole numbers
+    word: str = ""  # its label, if that is not its letter
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,42 @@ class Surface(Landscape):
     parameters: tuple[Parameter, ...] = ()
     text: str = ""  # what was typed, if anything was
 
-    def having(self, **values: float) -> "Surface":
+    @property
+    def size(self) -> int:
+        """How many parameters the optimizers move."""
+        return 2
+
+    @property
+    def cost(self) -> int:
+        """About how many operations one value takes."""
+        return max(self.formula.operations, 1)
+
+    @property
+    def symbolic(self) -> bool:
+        """Whether the formula is the loss itself, and not only a description of it."""
+        return True
+
+    @property
+    def has_landmarks(self) -> bool:
+        return self.size == 2
+
+    def initial(self, start: tuple[float, float], seed: int) -> tuple[float, ...]:
+        """Where runs begin. With many parameters the seed decides, as no hand could."""
+        return start
+
+    def picture(self) -> Picture | None:
+        """The model view, if the points stand for something that can be seen."""
+        return None
+
+    def shapes(self, path: Array) -> Array:
+        """What moves in the picture, for points (parameter, row)."""
+        return path[:2, None]
+
+    def guides(self) -> tuple[Mark, ...]:
+        """Lines to draw over the contours."""
+        return ()
+
+    def having(self, **values: float) -> Self:
         """The same surface with other values of its parameters."""
         names = [parameter.name for parameter in self.parameters]
         for name in values.keys() - set(names):

@@ -50,7 +50,7 @@ def _round(value: float) -> float:
     return float(f"{value:.1g}")
 
 
-def _square(x: float, y: float, half: float) -> View:
+def square_view(x: float, y: float, half: float) -> View:
     digits = 1 - math.floor(math.log10(half))
     x, y, half = (round(float(value), digits) for value in (x, y, half))
     left, right, bottom, top = (round(v, digits) for v in (x - half, x + half, y - half, y + half))
@@ -76,12 +76,12 @@ def _view(surface: Surface) -> View:
         np.linalg.eigvalsh(np.nan_to_num(surface.curvature(np.array([best.x, best.y]), 1e-5)))
     )
     if len(lowest) > 8 and bends.min() <= 1e-6 * bends.max():  # a whole valley of minima
-        return _square(0, 0, max(2, 1.6 * math.hypot(best.x, best.y)))
+        return square_view(0, 0, max(2, 1.6 * math.hypot(best.x, best.y)))
     near = sorted(points, key=lambda p: math.hypot(p.x - best.x, p.y - best.y))[:9]
     x, y = np.array([(p.x, p.y) for p in near]).T
     half = 0.75 * max(np.ptp(x), np.ptp(y))
     least = 0.05 if len(near) == 9 else max(2, max(abs(best.x), abs(best.y)) / 4)
-    return _square((x.min() + x.max()) / 2, (y.min() + y.max()) / 2, max(half, least))
+    return square_view((x.min() + x.max()) / 2, (y.min() + y.max()) / 2, max(half, least))
 
 
 def _grid(view: View) -> Array:

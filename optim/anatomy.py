@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from optim.effects import PLAIN, Effects
 from optim.loop import iterate
-from optim.objective import Array, Objective, Values
+from optim.objective import Array, Function, Objective, Values
 from optim.optimizer import Optimizer
 
 
@@ -28,13 +28,19 @@ class _Watched:
 
     def __init__(self, objective: Objective) -> None:
         self.points: list[Array] = []
-        self._gradient = objective.gradient
-        self.value, self.hessian = objective.value, objective.hessian
+        self._training = objective.training
+        self.value, self.gradient = objective.value, objective.gradient
+        self.hessian = objective.hessian
         self.outside, self.classify = objective.outside, objective.classify
 
-    def gradient(self, points: Array) -> Array:
-        self.points.append(points)
-        return self._gradient(points)
+    def training(self, seed: int, steps: int) -> Function:
+        gradient = self._training(seed, steps)
+
+        def watched(points: Array) -> Array:
+            self.points.append(points)
+            return gradient(points)
+
+        return watched
 
 
 @np.errstate(all="ignore")

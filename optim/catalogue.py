@@ -90,7 +90,8 @@ _CATALOGUE = (
     ),
     Optimizer(
         "adadelta", "Adadelta", variants.adadelta, (ALPHA, GAMMA.at(0.9), EPS.at(1e-6)),
-        "Zeiler, 2012", ("stride", 20), "The paper has α = 1, and calls γ ρ.", _ADAM, direction="g",
+        "Zeiler, 2012", ("stride", 20), "The paper has α = 1, and writes ρ for γ.", _ADAM,
+        direction="g",
         torch="Adadelta(p, {alpha}, rho={gamma}, eps={eps})",
     ),
     Optimizer(
@@ -117,7 +118,7 @@ _CATALOGUE = (
     Optimizer(
         "newton", "Newton", curvature.newton, (ALPHA.at(1, "share of the Newton step"),),
         "Nocedal and Wright, 2006, section 3.3", ("unit", 1),
-        "It heads for the nearest point without slope, even a saddle or a maximum.", _CURVATURE,
+        "It seeks a point without slope, even a saddle or a maximum.", _CURVATURE,
         evaluations=3, direction="g",
     ),
     Optimizer(

@@ -54,7 +54,7 @@ def iterate(
     """Every quantity that the rule computed, for step 1, 2, and on past `steps` at its last α."""
     values = optimizer.first_state(theta) | knobs
     values |= {"loss": objective.value, "hess": objective.hessian}
-    values["grad"] = effects.disturbed(objective.gradient)
+    values["grad"] = effects.disturbed(objective.training(effects.seed, steps))
     shares = effects.shares(steps).tolist() if effects.varies_alpha else []
     inputs = itemgetter(*optimizer.inputs)
     for t in count(1):

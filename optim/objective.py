@@ -18,6 +18,9 @@ class Objective(Protocol):
 
     def gradient(self, points: Array) -> Array: ...
 
+    def training(self, seed: int, steps: int) -> Function:
+        """The gradient that one run is handed, once a step."""
+
     def hessian(self, points: Array) -> Array: ...
 
     def outside(self, points: Array) -> NDArray[np.bool_]:

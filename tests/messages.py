@@ -32,6 +32,9 @@ def messages():
             surface.why,
             *(p.meaning for p in surface.parameters),
         ]
+        found += [p.word for p in surface.parameters]
+        if picture := surface.picture():
+            found += [picture.title, *(name for name in picture.axes if len(name) > 1)]
     for optimizer in OPTIMIZERS.values():
         found += [optimizer.label, optimizer.group, optimizer.note]
         found += [knob.meaning for knob in optimizer.knobs]

@@ -12,7 +12,7 @@ from descent_lab.experiments import maps, race, report
 from descent_lab.experiments.checking import check, verdict_words
 from descent_lab.experiments.terrain import minima
 from descent_lab.language import _
-from descent_lab.scene import InputError, Scene
+from descent_lab.scene import InputError, Scene, edit
 from descent_lab.scene.printed import read_path
 from descent_lab.scene.reading import number, quote, whole
 from descent_lab.ui.visit import Files, Visit
@@ -26,10 +26,11 @@ def _serve(args: Namespace) -> None:
     serve(args.host, whole(args.port, "port", (1, 65535)))
 
 
-def _runnable(args: Namespace, files: Files | None = None) -> Scene:
+def _runnable(args: Namespace, files: Files | None = None, mode: str = "contour") -> Scene:
     scene = scene_of(args, files or Files())
+    edit(scene, "mode", mode)  # refuses what has no meaning for this landscape
     with np.errstate(all="ignore"):
-        if not np.isfinite(scene.landscape.value(scene.start)):
+        if not np.isfinite(scene.landscape.value(scene.setup.start)):
             raise InputError(_("start: the loss cannot be computed there."))
     return scene
 
@@ -40,7 +41,7 @@ def _run(args: Namespace) -> None:
 
 def _tune(args: Namespace) -> None:
     formats = report.FORMATS | {"table": report.as_race}
-    sys.stdout.write(formats[args.format](race.tune(_runnable(args))))
+    sys.stdout.write(formats[args.format](race.tune(_runnable(args, mode="race"))))
 
 
 def _spaced(text: str, name: str, limits: tuple[float, float]) -> tuple[float, ...]:
@@ -59,7 +60,7 @@ def _spaced(text: str, name: str, limits: tuple[float, float]) -> tuple[float, .
 
 
 def _map_rates(args: Namespace) -> str:
-    scene = _runnable(args)
+    scene = _runnable(args, mode="rates")
     run = scene.runs[0]
     knobs = {knob.name: knob for knob in run.optimizer.knobs}
     if args.beta and "beta" not in knobs:
@@ -75,7 +76,7 @@ def _map_rates(args: Namespace) -> str:
 
 
 def _map_basins(args: Namespace) -> str:
-    scene = scene_of(args, Files())
+    scene = edit(scene_of(args, Files()), "mode", "basins")
     x, y = maps.cell_centres(scene.view, whole(args.size, "size", (1, _LONGEST_AXIS)))
     ends, known = maps.basins(scene.setup, scene.runs[0], x, y), minima(scene.landscape, scene.view)
     reached = maps.which_minimum(ends, known)
@@ -102,7 +103,7 @@ def _export(args: Namespace) -> None:
 
 
 def _check(args: Namespace) -> int:
-    scene = _runnable(args)
+    scene = _runnable(args, mode="check")
     printed = read_path(read_file(args.path), scene.landscape.formula.variables)
     verdict = check(scene.setup, scene.runs[scene.selected], printed)
     print("\n".join(verdict_words(verdict, printed)))

@@ -10,6 +10,7 @@ from descent_lab import lessons
 from descent_lab.experiments import report
 from descent_lab.language import _
 from descent_lab.scene import InputError, Scene
+from descent_lab.scene.data import data_words, read_upload
 from descent_lab.scene.fields import FIELDS
 from descent_lab.scene.link import split_link
 from descent_lab.scene.reading import show
@@ -44,6 +45,7 @@ def _command(commands: Any, name: str, help: str, formats: bool = True) -> argpa
     group = parser.add_argument_group("scene")
     for field in FIELDS.values():
         group.add_argument(f"--{field.name}", action="append", metavar=field.form, help=field.help)
+    group.add_argument("--columns", metavar="X,Y", help="the data's columns, by name or number")
     return parser
 
 
@@ -91,7 +93,18 @@ def scene_of(args: argparse.Namespace, files: Files) -> Scene:
     if (args.lesson or [""])[-1].lower().endswith(".txt"):
         files.lesson = lessons.read_lesson(read_file(args.lesson[-1]))
         pairs = [(name, lessons.OWN if name == "lesson" else text) for name, text in pairs]
-    return lessons.open_fields(pairs, files.lesson)
+    if args.columns and not args.data:
+        raise InputError(_("columns: give the file too, with --data."))
+    if args.data:
+        files.data = read_upload(read_file(args.data[-1]))
+        # A link made from this very file knows its columns.
+        linked = dict(split_link(args.link)).get("data", "").partition(f"{files.data.digest}:")[2]
+        tag = f"{files.data.digest}:{args.columns or linked}"
+        pairs = [(name, tag if name == "data" else text) for name, text in pairs]
+    scene = lessons.open_fields(pairs, files.lesson, upload=files.data)
+    if scene.data and scene.columns:
+        print(data_words(scene.data), file=sys.stderr)
+    return scene
 
 
 def read_file(name: str) -> str:

@@ -20,6 +20,8 @@ def series(setup: Setup, run: Run, found: Trace, kind: str) -> list[Array]:
     if kind == "step":
         return [np.hypot.reduce(np.diff(path, axis=0, prepend=np.nan), axis=1)]
     if kind == "rate":
+        if setup.landscape.size > 2:
+            return [np.full(len(path), np.nan)]
         rates = anatomy(setup, run).rate[:2, : len(path) - 1]
         return [np.concatenate([[np.nan], rate]) for rate in rates]
     targets = [np.array((p.x, p.y)) for p in minima(setup.landscape, setup.landscape.view)]

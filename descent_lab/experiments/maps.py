@@ -30,7 +30,7 @@ class Ends:
 
 def work(setup: Setup, run: Run, count: int) -> float:
     """Roughly, arithmetic operations. Searches and solves cost far more than their count."""
-    each = (setup.landscape.formula.operations + 20) * run.optimizer.evaluations**3
+    each = (setup.landscape.cost + 20) * run.optimizer.evaluations**3
     return float(count * (setup.steps + 50) * each)
 
 

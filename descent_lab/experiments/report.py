@@ -22,8 +22,10 @@ def as_json(scene: Scene) -> str:
 
 def as_csv(scene: Scene) -> str:
     text = io.StringIO()
+    size = scene.landscape.size
+    names = ["x", "y"] if size == 2 else [f"theta{n + 1}" for n in range(size)]
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["run", "opt", "step", "x", "y", "loss", "surface"])
+    writer.writerow(["run", "opt", "step", *names, "loss", "surface"])
     # Beginning with a letter, a typed formula is never one to a spreadsheet.
     surface = scene.landscape.key or f"L = {as_text(scene.landscape.formula)}"
     for number, (run, t) in enumerate(zip(scene.runs, traces(scene), strict=True), 1):
@@ -38,7 +40,7 @@ def as_table(scene: Scene) -> str:
     for run, t in zip(scene.runs, traces(scene), strict=True):
         steps = len(t.loss) - 1 if t.settled is None else t.settled
         rows.append(
-            [str(run), t.outcome, str(steps), *(f"{v:.6g}" for v in (*t.path[-1], t.loss[-1]))]
+            [str(run), t.outcome, str(steps), *(f"{v:.6g}" for v in (*t.path[-1, :2], t.loss[-1]))]
         )
     return columns(rows) + f"\n{write_link(scene)}\n"
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from landscapes import CriticalPoint, Landscape, View, critical_points
+from landscapes import CriticalPoint, Surface, View, critical_points
 from landscapes.landscape import Array
 
 _CELLS = 150  # across the view's longer side
@@ -41,29 +41,33 @@ class Terrain:
 
 
 @np.errstate(all="ignore")
-def sample(landscape: Landscape, view: View) -> Terrain:
+def sample(landscape: Surface, view: View) -> Terrain:
     left, right, bottom, top = view
     side = max(right - left, top - bottom)
-    x, y = _axis((left + right) / 2, side), _axis((bottom + top) / 2, side)
+    # A dear loss gets a coarser grid.
+    thin = 1 if landscape.cost < 300 else 5
+    x, y = (_axis(centre, side, thin) for centre in ((left + right) / 2, (bottom + top) / 2))
+    margin = _MARGIN // thin
     loss = landscape.value(np.meshgrid(x, y))
-    return Terrain(x, y, loss, fit_heights(loss[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]))
+    return Terrain(x, y, loss, fit_heights(loss[margin:-margin, margin:-margin]))
 
 
 @lru_cache(maxsize=128)
-def landmarks(landscape: Landscape, view: View) -> list[CriticalPoint]:
+def landmarks(landscape: Surface, view: View) -> list[CriticalPoint]:
     """The critical points in the square around the view, which is what gets sampled."""
     left, right, bottom, top = view
     x, y, half = (left + right) / 2, (bottom + top) / 2, max(right - left, top - bottom) / 2
-    return critical_points(landscape, (x - half, x + half, y - half, y + half))
+    square = (x - half, x + half, y - half, y + half)
+    return critical_points(landscape, square) if landscape.has_landmarks else []
 
 
-def minima(landscape: Landscape, view: View) -> list[CriticalPoint]:
+def minima(landscape: Surface, view: View) -> list[CriticalPoint]:
     return [point for point in landmarks(landscape, view) if point.kind == "minimum"]
 
 
-def _axis(centre: float, side: float) -> Array:
-    beyond = 0.5 + np.cumsum(1.14 ** np.arange(1, _MARGIN + 1)) / _CELLS
-    inside = np.linspace(-0.5, 0.5, _CELLS + 1)
+def _axis(centre: float, side: float, thin: int) -> Array:
+    beyond = (0.5 + np.cumsum(1.14 ** np.arange(1, _MARGIN + 1)) / _CELLS)[thin - 1 :: thin]
+    inside = np.linspace(-0.5, 0.5, _CELLS // thin + 1)
     return centre + side * np.concatenate([-beyond[::-1], inside, beyond])
 
 

@@ -25,13 +25,18 @@ _TORCH = {
 def script(scene: Scene) -> str:
     surface, effects = scene.landscape, scene.effects
     with_torch = [bool(run.optimizer.torch) and _has_slope(surface) for run in scene.runs]
-    imports, setup, runs = [], [f"START = {tuple(map(float, scene.start))}"], []
-    if any(with_torch):
-        imports += ["import numpy as np", "import torch"]
-        setup += ["torch.set_default_dtype(torch.float64)", _loss(surface), _torch_loop(scene)]
-    if not all(with_torch):
+    imports, setup, runs = ["import numpy as np"], [], []
+    if not (all(with_torch) and surface.symbolic):
         imports += ["import landscapes  # these two come with Descent Lab", "import optim"]
-        setup += [f"surface = {_own_surface(surface)}"]
+        setup += [f"surface = {_own_surface(scene)}"]
+    start = str(tuple(map(float, scene.start)))
+    setup += [
+        f"START = {start if surface.size == 2 else f'surface.initial((0, 0), {effects.seed})'}"
+    ]
+    if any(with_torch):
+        imports.insert(1, "import torch")
+        setup += ["torch.set_default_dtype(torch.float64)"]
+        setup += [*([_loss(surface)] if surface.symbolic else []), _torch_loop(scene)]
     for run, trace, in_torch in zip(scene.runs, traces(scene), with_torch, strict=True):
         knobs = dict(run.knobs)
         if in_torch:
@@ -50,12 +55,18 @@ def script(scene: Scene) -> str:
 def _has_slope(surface: Surface) -> bool:
     """PyTorch refuses to differentiate a constant."""
     names = {node.id for node in ast.walk(surface.formula.tree) if isinstance(node, ast.Name)}
-    return bool(names & {*surface.formula.variables, *dict(surface.formula.definitions)})
+    return not surface.symbolic or bool(
+        names & {*surface.formula.variables, *dict(surface.formula.definitions)}
+    )
 
 
-def _own_surface(surface: Surface) -> str:
+def _own_surface(scene: Scene) -> str:
+    surface = scene.landscape
     made = f'landscapes.SURFACES["{surface.key}"]'
     made = made if surface.key else f"landscapes.from_formula({surface.text!a})"
+    if scene.data and scene.columns:
+        x, y = (f"np.array({column.tolist()})" for column in (scene.data.x, scene.data.y))
+        made += f'.fitted_to(landscapes.Dataset(\n    {x},\n    {y},\n    ("x", "y"),\n))'
     values = {p.name: p.value for p in surface.parameters}
     return f"{made}.having(**{values!a})" if values else made
 
@@ -98,14 +109,17 @@ def _loss(surface: Surface) -> str:
 
 def _torch_loop(scene: Scene) -> str:
     before, within = _effects(scene.effects, scene.steps)
+    if scene.landscape.symbolic:
+        within[:0] = ["optimizer.zero_grad()", "loss(*theta).backward()"]
+    else:
+        before.append(f"gradient = surface.training({scene.effects.seed}, {scene.steps})")
+        within[:0] = ["theta.grad = torch.tensor(gradient(theta.detach().numpy()))"]
     lines = [
         "\ndef run(name, steps, make):",
         "theta = torch.tensor(START, requires_grad=True)",
         "optimizer = make([theta])",
         *before,
         "for t in range(steps):",
-        "    optimizer.zero_grad()",
-        "    loss(*theta).backward()",
         *(f"    {line}" for line in within),
         "    optimizer.step()",
         "print(name, *theta.tolist())\n",
@@ -126,7 +140,9 @@ def _effects(effects: Effects, steps: int) -> tuple[list[str], list[str]]:
         within.append(f'optimizer.param_groups[0]["lr"] = alpha * {" * ".join(factors)}')
     if effects.noise:
         before.append(f"draws = np.random.RandomState({effects.seed})")
-        within.append(f"theta.grad += {effects.noise} * torch.tensor(draws.standard_normal(2))")
+        within.append(
+            f"theta.grad += {effects.noise} * torch.tensor(draws.standard_normal(len(theta)))"
+        )
     if effects.clip:
         within.append(f"theta.grad *= min(1, {effects.clip} / theta.grad.norm())")
     return before, within

@@ -205,7 +205,7 @@ def legend(chart: Chart) -> list[tuple[list[str], str]]:
     return [
         ([colour for ramp in ramps for colour in ramp], arrives),
         (PALETTE[_UNSETTLED * _SHADES : _DIVERGED : _SHADES - 1],
-         _("Has not settled; darker ends higher")),
+         _("Has not settled; darker means a higher final loss")),
         ([PALETTE[_DIVERGED]] * 2, _("Diverges")),
         *([([PALETTE[_UNDEFINED]] * 2, _("Leaves the domain"))] * leaves),
     ]  # fmt: skip

@@ -5,6 +5,7 @@ import numpy as np
 from descent_lab.experiments.terrain import Heights, Terrain, landmarks, sample
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
+from descent_lab.figures.model import mark_trace
 from descent_lab.figures.typeset import letter
 from descent_lab.language import _
 from landscapes import CriticalPoint, Surface, View
@@ -39,7 +40,12 @@ def ground(surface: Surface, view: View) -> Json:
     }
     x, y = surface.formula.variables
     return {
-        "data": [contour, *_undefined(terrain, view), *_marks(landmarks(surface, view))],
+        "data": [
+            contour,
+            *_undefined(terrain, view),
+            *map(mark_trace, surface.guides()),
+            *_marks(landmarks(surface, view)),
+        ],
         "layout": style.layout(
             xaxis=style.axis(f"<i>{letter(x)}</i>"),
             yaxis=style.axis(f"<i>{letter(y)}</i>", scaleanchor="x", scaleratio=1),

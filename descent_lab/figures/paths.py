@@ -1,16 +1,19 @@
 """The runs: how each one looks, and the numbers that the browser puts into those traces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from descent_lab.experiments.curves import series
+from descent_lab.experiments.plane import Slice, plane
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
+from descent_lab.figures.model import frames
 from descent_lab.figures.solid import lift
 from descent_lab.figures.words import is_local, outcome_words, run_names
 from descent_lab.language import _
 from descent_lab.scene.model import Run, Scene, Setup
+from landscapes import Surface
 from landscapes.landscape import Array, View
 from optim import Outcome, Trace
 
@@ -47,29 +50,40 @@ def looks(scene: Scene) -> list[Json]:
 class Lens:
     """What, besides the path, the page needs of a run."""
 
+    plane: Surface
     curve: str = "loss"
     solid: tuple[View, bool] | None = None  # in 3D: the view, and whether height is logarithmic
 
     @classmethod
     def of(cls, scene: Scene) -> "Lens":
-        return cls(scene.curve, (scene.view, scene.height == "log") if scene.mode == "3d" else None)
+        return cls(
+            plane(scene),
+            scene.curve,
+            (scene.view, scene.height == "log") if scene.mode == "3d" else None,
+        )
 
 
 def run_data(setup: Setup, run: Run, trace: Trace, lens: Lens) -> Json:
+    words, local = outcome_words(setup.landscape, trace), is_local(setup.landscape, trace)
+    curves = series(setup, run, trace, lens.curve)
+    model = {"model": frames(setup.landscape, trace)} if setup.landscape.picture() else {}
+    if isinstance(lens.plane, Slice):
+        # Only the positions are projected. The losses stay those of the true points.
+        with np.errstate(all="ignore"):
+            trace = replace(trace, path=np.nan_to_num(lens.plane.project(trace.path)))
     # Shrinking both coordinates alike keeps the direction of a point that is far off any screen.
     reach = np.abs(trace.path).max(axis=1, keepdims=True)
     x, y = (trace.path * (_FARTHEST / np.maximum(reach, _FARTHEST))).T
-    curves = series(setup, run, trace, lens.curve)
-    data: Json = {
+    data: Json = model | {
         "x": pack(x, "f4"),
         "y": pack(y, "f4"),
         "loss": pack(trace.loss, "f8"),
-        "outcome": "local" if is_local(setup.landscape, trace) else trace.outcome.value,
-        "words": outcome_words(setup.landscape, trace),
+        "outcome": "local" if local else trace.outcome.value,
+        "words": words,
         "span": _span(setup, trace, np.array(curves)),
     }
     data |= {"curves": [pack(curve, "f8") for curve in curves]} if lens.curve != "loss" else {}
-    return data | ({"z": lift(setup.landscape, *lens.solid, trace)} if lens.solid else {})
+    return data | ({"z": lift(lens.plane, *lens.solid, trace)} if lens.solid else {})
 
 
 def _span(setup: Setup, trace: Trace, curves: Array) -> list[float]:

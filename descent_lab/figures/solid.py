@@ -22,7 +22,8 @@ _RANGE = (-0.1, 1.15)
 @lru_cache(maxsize=32)
 @np.errstate(all="ignore")
 def _sampled(surface: Surface, view: View, log: bool) -> tuple[Array, Array, Array, Heights]:
-    x, y = np.linspace(*view[:2], _CELLS + 1), np.linspace(*view[2:], _CELLS + 1)
+    cells = _CELLS if surface.cost < 300 else _CELLS // 3
+    x, y = np.linspace(*view[:2], cells + 1), np.linspace(*view[2:], cells + 1)
     loss = surface.value(np.meshgrid(x, y))
     fitted = fit_heights(loss)
     low = min([fitted.low, *(point.loss for point in minima(surface, view))])

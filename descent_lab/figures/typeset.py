@@ -20,6 +20,7 @@ _FUNCTION_NAMES = {
     "grad": f"{_NABLA}<mi>L</mi>",
     "hess": f"<msup>{_NABLA}<mn>2</mn></msup><mi>L</mi>",
     "maximum": "<mi>max</mi>",
+    "sum": '<mo largeop="false">∑</mo>',
     "log": "<mi>ln</mi>",
     "log2": "<msub><mi>log</mi><mn>2</mn></msub>",
     "log10": "<msub><mi>log</mi><mn>10</mn></msub>",
@@ -49,7 +50,7 @@ def symbol(name: str) -> str:
         return f'<mover accent="true">{mark}<mo stretchy="false">ˆ</mo></mover>'
     if suffix:
         tag = "mn" if suffix.isdigit() else "mi"
-        return f"<msub>{mark}<{tag}>{html.escape(suffix)}</{tag}></msub>"
+        return f"<msub>{mark}<{tag}>{html.escape(GREEK.get(suffix, suffix))}</{tag}></msub>"
     return mark
 
 

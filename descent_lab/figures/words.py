@@ -75,7 +75,7 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
 
 def summary(scene: Scene) -> str:
     """What the stage shows, for those who cannot see it."""
-    x, y = (f"{value:.4g}" for value in scene.start)
+    x, y = (f"{value:.4g}" for value in scene.setup.start[:2])
     sentences = [
         _("{surface}, from ({x}, {y}), over {steps} steps.", surface=_(scene.landscape.label), x=x,
           y=y, steps=scene.steps)

@@ -7,6 +7,7 @@ from pathlib import Path
 from descent_lab.language import _
 from descent_lab.lessons.files import Lesson, Page, read_lesson
 from descent_lab.scene import InputError, Scene, read_link
+from descent_lab.scene.data import Upload
 from descent_lab.scene.link import Pairs, read_fields
 from descent_lab.scene.reading import Report, choice, refuse
 
@@ -36,16 +37,18 @@ def turn(scene: Scene, key: str, page: int, own: Lesson | None, report: Report =
     pages = find(key, own).pages
     if not 0 <= page < len(pages):
         raise InputError(_("page: this lesson has {count} scenes.", count=len(pages)))
-    shown = read_link(pages[page].link, report)
+    shown = read_link(pages[page].link, report, scene.upload)
     return replace(
         shown, lesson=key, page=page, theme=scene.theme, lang=scene.lang, present=scene.present,
         hide=scene.hide or shown.hide,
     )  # fmt: skip
 
 
-def open_fields(pairs: Pairs, own: Lesson | None, report: Report = refuse) -> Scene:
+def open_fields(
+    pairs: Pairs, own: Lesson | None, report: Report = refuse, upload: Upload | None = None
+) -> Scene:
     """A link that names a lesson and no surface opens on that lesson's scene."""
-    scene = read_fields(pairs, report)
+    scene = read_fields(pairs, report, upload)
     if not scene.lesson:
         return scene
     try:

@@ -32,14 +32,19 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
             shown[whole(place, "compare", (0, 1))] = text
             return _apply(scene, "compare", ",".join(filter(None, shown[:2])))
         case ["untune"]:
-            before = read_link(text)
+            before = read_link(text, upload=scene.upload)
             return replace(scene, share=before.share).with_runs(before.runs, scene.selected)
         case ["floor"]:
             return _apply(scene, "anneal", f"{scene.effects.anneal}:floor={text}")
         case ["shuffle"]:
             seed = (scene.effects.seed + 1) % (SEEDS[1] + 1)
-            return _apply(scene.with_effects(seed=seed), "start", "random")
-        case ["own"]:
+            scene = scene.with_effects(seed=seed)
+            return _apply(scene, "start", "random") if scene.landscape.size == 2 else scene
+        case ["columns", place] if scene.upload and scene.columns:
+            pair = list(scene.columns)
+            pair[whole(place, "columns", (0, 1))] = whole(text, "columns", (0, 10**6))
+            return _apply(scene, "data", f"{scene.upload.digest}:{pair[0] + 1},{pair[1] + 1}")
+        case ["own"] if scene.landscape.symbolic:
             surface = scene.landscape
             given = {p.name: p.value for p in surface.parameters}
             own = from_formula(as_text(surface.formula)).having(**given)

@@ -1,7 +1,8 @@
 """The one table of fields that links, command-line options and the page's controls share."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,6 +23,7 @@ from descent_lab.scene.reading import InputError, Report, choice, show
 from descent_lab.scene.training import SEEDS, TRAINING, random_start
 from landscapes import SURFACES, FormulaError, from_formula
 from landscapes.notation import GREEK
+from landscapes.problems.regression import Regression
 from optim import OPTIMIZERS
 from optim.effects import SCHEDULES
 
@@ -106,8 +108,58 @@ def read_parameter(scene: Scene, name: str, text: str) -> Scene:
     parameters = {parameter.name: parameter for parameter in scene.landscape.parameters}
     letters = {letter: greek for greek, letter in GREEK.items()}
     parameter = parameters[choice(name, "param", parameters, letters)]
-    value = reading.number(text, f"param {parameter.name}", parameter.limits)
-    return replace(scene, landscape=scene.landscape.having(**{parameter.name: value}))
+    label, (low, high) = f"param {parameter.name}", parameter.limits
+    if parameter.scale == "switch":
+        value = float(reading.switch(text, label))
+    elif parameter.scale == "count":
+        value = reading.whole(text, label, (int(low), int(high)))
+    else:
+        value = reading.number(text, label, (low, high))
+    with _explained("param"):
+        changed = scene.landscape.having(**{parameter.name: value})
+    # A setting that moves the home view has made another surface of it.
+    same = changed.view == scene.landscape.view
+    return (
+        replace(scene, landscape=changed) if same else replace(scene.on(changed), steps=scene.steps)
+    )
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FormulaError as error:
+        raise InputError(f"{name}: {_(error.template, **error.values)}") from None
+
+
+def with_data(scene: Scene, pair: tuple[int, int] | None = None) -> Scene:
+    """The scene's problem on two columns of the upload: by default, the first two of numbers."""
+    if not isinstance(scene.landscape, Regression):
+        raise InputError(_("data: only line-fit and logistic take a data set."))
+    assert scene.upload
+    with _explained("data"):
+        return scene.on(scene.landscape.fitted_to(scene.upload.dataset(pair)))
+
+
+def _read_data(scene: Scene, text: str) -> Scene:
+    if not text:
+        return scene.on(SURFACES.get(scene.landscape.key, scene.landscape))
+    digest, _colon, columns = text.partition(":")
+    if not (scene.upload and scene.upload.digest == digest):
+        raise InputError(
+            _("data: a link does not carry uploaded data, so this is the built-in set. Open the "
+              "same file to see the scene as it was.")
+        )  # fmt: skip
+    places = [scene.upload.place(name) for name in re.split(r"[,;]", columns) if columns]
+    if len(places) not in (0, 2):
+        raise InputError(_("Two columns of numbers, x and y, are needed."))
+    return with_data(scene, (places[0], places[1]) if places else None)
+
+
+def _read_mode(scene: Scene, text: str) -> Scene:
+    if (mode := choice(text, "mode", MODES)) not in scene.modes:
+        raise InputError(_("mode: {mode} has no meaning for this surface.", mode=mode))
+    return replace(scene, mode=mode)
 
 
 def _read_parameters(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
@@ -176,6 +228,8 @@ def _amount(name: str, help: str, limits: tuple[float, float], whole: bool = Fal
 
 
 def _read_start(scene: Scene, text: str) -> Scene:
+    if scene.landscape.size > 2:
+        raise InputError(_("start: with this many parameters, the seed picks the start."))
     if text.strip().lower() == "random":
         return replace(scene, start=random_start(scene))
     x, y = reading.numbers(text, "start", "1,1.5")
@@ -239,11 +293,13 @@ _FIELDS = (
             lambda s: s.landscape.key or None),
     _single("formula", "TEXT", "your own loss, in place of a surface", _read_formula,
             lambda s: s.landscape.text or None),
+    _single("data", "FILE", "a CSV file, for line-fit or logistic", _read_data,
+            lambda s: (s.data and s.data.tag) or None),
     Field("param", "NAME=VALUE,...", "the surface's own numbers", _read_parameters,
           _write_parameters),
     _amount("seed", "picks the noise and a random start", SEEDS, whole=True),
     _single("start", "X,Y", "where every run starts; or random", _read_start,
-            lambda s: _commas(s.start)),
+            lambda s: _commas(s.start) if s.landscape.size == 2 else None),
     _single("steps", "N", f"number of updates, up to {MOST_STEPS}",
             lambda s, t: replace(s, steps=reading.whole(t, "steps", (1, MOST_STEPS))),
             lambda s: str(s.steps)),
@@ -260,7 +316,8 @@ _FIELDS = (
     _single("share", "0|1", "give every run the selected run's alpha", _read_share,
             lambda s: "1" if s.share else None),
     _single("view", "X0,X1,Y0,Y1", "the region in view", _read_view, lambda s: _commas(s.view)),
-    _one_of("mode", MODES, "what the stage shows"),
+    _single("mode", "|".join(MODES), "what the stage shows", _read_mode,
+            lambda s: None if s.mode == MODES[0] else s.mode),
     _one_of("curve", CURVES, "what the curve follows"),
     _one_of("height", HEIGHTS, "the scale of height in 3D"),
     _single("camera", "X,Y,Z,X,Y,Z", "the eye in 3D, and the point it looks at", _read_camera,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from urllib import parse
 
 from descent_lab.language import _
+from descent_lab.scene.data import Upload
 from descent_lab.scene.fields import FIELDS
 from descent_lab.scene.model import Scene
 from descent_lab.scene.reading import InputError, Report, choice, quote, refuse
@@ -46,7 +47,9 @@ def _keep_plus(field: str) -> str:
     )
 
 
-def read_fields(pairs: Iterable[tuple[str, str]], report: Report = refuse) -> Scene:
+def read_fields(
+    pairs: Iterable[tuple[str, str]], report: Report = refuse, upload: Upload | None = None
+) -> Scene:
     """The scene that the fields describe. Each bad one is reported, and the rest still count."""
     given: dict[str, list[str]] = {}
     for name, text in pairs:
@@ -64,7 +67,7 @@ def read_fields(pairs: Iterable[tuple[str, str]], report: Report = refuse) -> Sc
     if "surface" in given and "formula" in given:
         report(InputError(_("surface: give either a surface or a formula, not both.")))
         del given["surface"]
-    scene = Scene.opening()
+    scene = replace(Scene.opening(), upload=upload)
     for name, field in FIELDS.items():
         try:
             scene = field.read(scene, given[name], report) if name in given else scene
@@ -78,13 +81,13 @@ def read_fields(pairs: Iterable[tuple[str, str]], report: Report = refuse) -> Sc
     return scene
 
 
-def read_link(link: str, report: Report = refuse) -> Scene:
+def read_link(link: str, report: Report = refuse, upload: Upload | None = None) -> Scene:
     try:
         pairs = split_link(link)
     except InputError as error:
         report(error)
         pairs = []
-    return read_fields(pairs, report)
+    return read_fields(pairs, report, upload)
 
 
 def write_link(scene: Scene) -> str:

@@ -1,16 +1,20 @@
 """The Scene: everything that determines the picture."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from descent_lab.scene.data import Upload
 from descent_lab.scene.reading import write_assignments
 from landscapes import SURFACES, Surface, View
+from landscapes.problems.network import Network
+from landscapes.problems.regression import Dataset, Regression
 from optim import OPTIMIZERS, Effects, Optimizer
 from optim.effects import PLAIN
 
 MOST_RUNS = 8
 MOST_STEPS = 10_000
-MODES = ("contour", "side", "3d", "step", "rates", "basins", "race", "check")
+MODES = ("contour", "side", "3d", "step", "rates", "basins", "race", "check", "lottery")
 CURVES = ("loss", "distance", "gradient", "step", "rate")
 HEIGHTS = ("log", "linear")
 THEMES = ("auto", "light", "dark")
@@ -48,7 +52,7 @@ class Setup:
     """What all the runs of a scene share. With a Run, it determines a path."""
 
     landscape: Surface
-    start: tuple[float, float]
+    start: tuple[float, ...]
     steps: int
     effects: Effects
 
@@ -80,6 +84,7 @@ class Scene:
     hide: tuple[str, ...] = ()
     lang: str = "auto"
     theme: str = "auto"
+    upload: Upload | None = field(default=None, compare=False)  # what `data` may draw on
 
     @classmethod
     def opening(cls) -> "Scene":
@@ -87,9 +92,27 @@ class Scene:
         runs = tuple(Run.suited(key, surface) for key in _OPENING)
         return cls(surface, surface.start, surface.steps, surface.view, runs)
 
-    @property
+    @cached_property
     def setup(self) -> Setup:
-        return Setup(self.landscape, self.start, self.steps, self.effects)
+        start = self.landscape.initial(self.start, self.effects.seed)
+        return Setup(self.landscape, start, self.steps, self.effects)
+
+    @property
+    def modes(self) -> tuple[str, ...]:
+        """The views that have a meaning for this landscape."""
+        if self.landscape.size == 2:
+            return MODES[:-1]
+        return MODES[:3] + MODES[-1:] * isinstance(self.landscape, Network)
+
+    @property
+    def data(self) -> Dataset | None:
+        return self.landscape.data if isinstance(self.landscape, Regression) else None
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        """Which of the upload's columns are in use, from 0."""
+        tag = self.data.tag if self.data else ""
+        return tuple(int(n) - 1 for n in tag.partition(":")[2].split(",") if n)
 
     @property
     def compared(self) -> tuple[int, ...]:
@@ -122,6 +145,7 @@ class Scene:
         moved = replace(
             self, landscape=surface, start=surface.start, steps=surface.steps, view=surface.view
         )
+        moved = moved if moved.mode in moved.modes else replace(moved, mode=MODES[0])
         return moved.with_runs(tuple(map(carried, self.runs)), self.selected)
 
     def with_runs(self, runs: tuple[Run, ...], selected: int) -> "Scene":

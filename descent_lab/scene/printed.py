@@ -50,8 +50,9 @@ def read_path(text: str, variables: tuple[str, ...]) -> Printed:
     cells = [[row[i] for i in pair] for row in table.rows]
     for line, row in zip(table.lines, cells, strict=True):
         if not all(map(is_number, row)):
-            bad = quote(next(cell for cell in row if not is_number(cell)))
-            raise InputError(_("Line {line}: {text} is not a number.", line=line, text=bad))
+            if not (bad := next(cell for cell in row if not is_number(cell))):
+                raise InputError(_("Line {line}: a value is missing.", line=line))
+            raise InputError(_("Line {line}: {text} is not a number.", line=line, text=quote(bad)))
     steps = None if counter is None else [int(float(cell)) for cell in table.column(counter)]
     return Printed(np.array(cells, dtype=float), _slack(cells), steps)
 

@@ -29,6 +29,8 @@ def stops(scene: Scene, control: Knob | Parameter) -> tuple[float, ...]:
 def _stops(scale: str, low: float, high: float) -> tuple[float, ...]:
     if scale == "decay":
         return (*(n / 100 for n in range(99)), *_NEAR_ONE)
+    if scale == "count":
+        return (0, *(2**n for n in range(int(math.log2(high)) + 1)))
     if scale == "log-or-off":
         return (0, *_stops("log", low, high))
     if scale == "log":

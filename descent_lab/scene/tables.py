@@ -10,10 +10,14 @@ from descent_lab.language import _
 from descent_lab.scene.reading import InputError, quote
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\ufeff": "", "’": "'"})
+_SIGNS |= str.maketrans("０１２３４５６７８９．－", "0123456789.-")
 _NUMERIC = re.compile(
     r"[+-]?(?:\d+(?:[ '.,]\d{3})*(?:[.,]\d+|\.)?|[.,]\d+)(?:[eE][+-]?\d+)?|[+-]?(?i:nan|inf)", re.A
 )
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # a thousand and more, or a few?
+_ERROR = re.compile(r"#[A-Z]+[/!?]")  # as a spreadsheet shows one: #DIV/0!, #N/A
+# An accountant's negative number, (1.5) or 1.5-, as a whole cell.
+_OWED = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")
 _SAMPLE = 200
 
 
@@ -38,6 +42,10 @@ def is_number(cell: str) -> bool:
     return _NUMERIC.fullmatch(cell) is not None
 
 
+def _is_comment(cell: str) -> bool:
+    return cell.startswith("#") and not _ERROR.match(cell)
+
+
 def _count(cells: list[str]) -> int:
     return sum(map(is_number, cells))
 
@@ -52,7 +60,7 @@ def _split(text: str, separator: str) -> list[tuple[int, list[str]]]:
         raise InputError(
             _("Line {line}: a quotation mark is never closed.", line=reader.line_num)
         ) from None
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("#")]
+    return [(line, cells) for line, cells in rows if any(cells) and not _is_comment(cells[0])]
 
 
 def read_table(text: str, most_rows: int) -> Table:
@@ -64,6 +72,8 @@ def read_table(text: str, most_rows: int) -> Table:
     sample = "\n".join(text[:100_000].splitlines()[:_SAMPLE])
     separator = max("\t;| ,", key=lambda s: _fitness([cells for _line, cells in _split(sample, s)]))
     rows = _split(text, separator)
+    if ")" in text or re.search(r"\d-(?!\d)", text):
+        rows = [(line, [_OWED.sub(r"-\1\2", cell) for cell in cells]) for line, cells in rows]
 
     # The numbers begin with the first row that has as many of them as rows usually do.
     counts = Counter(n for _line, cells in rows[:_SAMPLE] if (n := _count(cells)) > 1)
@@ -100,7 +110,9 @@ def _fitness(rows: list[list[str]]) -> tuple[int, float]:
 
 def _is_gappy(cells: list[str]) -> bool:
     """A row of numbers with some of them missing, as opposed to a title or a header."""
-    return _count(cells) > 0 and all(is_number(c) or c.upper() in ("", "NA", "N/A") for c in cells)
+    return _count(cells) > 0 or all(
+        c.upper() in ("", "NA", "N/A") or _ERROR.match(c) for c in cells
+    )
 
 
 def _respelled(rows: list[list[str]], lines: list[int], separator: str) -> list[list[str]]:

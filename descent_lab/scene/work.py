@@ -10,8 +10,11 @@ MOST_WORK = 6_000_000
 
 
 def most_steps(scene: Scene) -> int:
-    evaluations = sum(run.optimizer.evaluations for run in scene.runs)
-    return MOST_WORK // (max(scene.landscape.formula.operations, 1) * evaluations)
+    size = scene.landscape.size
+    # A rule that holds a matrix pays for every parameter over again.
+    matrices = sum(bool({"hess", "I"} & {*run.optimizer.inputs}) for run in scene.runs)
+    evaluations = sum(run.optimizer.evaluations for run in scene.runs) + 2 * (size - 2) * matrices
+    return max(MOST_WORK // (scene.landscape.cost * evaluations), 1)
 
 
 def excess_work(scene: Scene) -> InputError | None:

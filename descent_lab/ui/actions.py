@@ -8,6 +8,8 @@ from descent_lab.experiments.race import tune
 from descent_lab.language import _
 from descent_lab.lessons import OWN, Lesson, Page, read_lesson, write_lesson
 from descent_lab.scene import InputError, Scene, edit, write_link
+from descent_lab.scene.data import read_upload
+from descent_lab.scene.fields import with_data
 from descent_lab.scene.printed import read_path
 from descent_lab.scene.reading import whole
 from descent_lab.ui.visit import Files
@@ -17,6 +19,8 @@ def keep(files: Files, kind: str, text: str, scene: Scene) -> None:
     """Reads a file, and only then lets it replace the one before."""
     if kind == "lesson":
         files.lesson = read_lesson(text) if text else None
+    elif kind == "data":
+        files.data = read_upload(text)
     elif kind == "path":
         files.path = read_path(text, scene.landscape.formula.variables) if text.strip() else None
 
@@ -33,6 +37,10 @@ def act(scene: Scene, name: str, text: str, files: Files) -> Scene:
             return lessons.turn(
                 scene, scene.lesson, whole(text, "page", (1, 999)) - 1, files.lesson
             )
+        case ["file", "data"]:
+            scene = with_data(replace(scene, upload=read_upload(text)))
+            files.data = scene.upload
+            return scene
         case ["file", kind]:
             keep(files, kind, text, scene)
             return act(scene, "lesson", OWN, files) if kind == "lesson" else scene
@@ -45,6 +53,8 @@ def act(scene: Scene, name: str, text: str, files: Files) -> Scene:
 def _changed(lesson: Lesson, change: str, text: str, scene: Scene) -> Lesson | None:
     pages = list(lesson.pages)
     if change == "add":
+        if scene.columns:
+            raise InputError(_("A lesson cannot hold a scene with uploaded data."))
         form = json.loads(text)
         link = write_link(
             replace(scene, lesson="", page=0, theme="auto", lang="auto", present=False)

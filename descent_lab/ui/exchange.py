@@ -82,7 +82,7 @@ def _edited(request: Request, visit: Visit, reply: Reply) -> Scene:
             keep(files, kind, text, Scene.opening())
         except InputError as error:
             report(error)
-    scene = lessons.open_fields(split_link(request.link), files.lesson, report)
+    scene = lessons.open_fields(split_link(request.link), files.lesson, report, files.data)
     for name, text in request.edits[:_MOST_EDITS]:
         try:
             scene = act(scene, name, text, files)

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from descent_lab import lessons
+from descent_lab.experiments import lottery
 from descent_lab.figures import charts
 from descent_lab.scene import Scene
 from descent_lab.ui import panels
@@ -36,6 +37,7 @@ def offline_page(scene: Scene, visit: Visit, whole_lesson: bool) -> str:
     keys = []
     for shown in scenes:
         tiles = charts.chart(shown).tiles if shown.mode in ("rates", "basins") else 1
+        tiles = lottery.SEEDS if shown.mode == "lottery" else tiles
         replies = [page_parts(shown, visit, tile) for tile in range(tiles)]
         bodies |= {part.key: part.text for parts in replies for part in parts.values()}
         keys.append([{name: part.key for name, part in parts.items()} for parts in replies])

@@ -5,10 +5,11 @@ from itertools import groupby, permutations
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from descent_lab import lessons
-from descent_lab.experiments import race
-from descent_lab.experiments.checking import Verdict, verdict_words
-from descent_lab.figures import anatomy, charts, style, typeset, words
+from descent_lab.experiments import lottery, race
+from descent_lab.experiments.checking import verdict_words
+from descent_lab.figures import anatomy, charts, style, tickets, typeset, words
 from descent_lab.language import LANGUAGES, _, current
+from descent_lab.scene.data import data_words
 from descent_lab.scene.model import MOST_RUNS, Scene
 from descent_lab.scene.reading import show
 from descent_lab.ui import sliders
@@ -28,6 +29,7 @@ _REGIONS = (
     "lesson",
     "dialog",
     "summary",
+    "model",
 )
 
 
@@ -57,6 +59,9 @@ _templates.globals.update(
     anatomy=anatomy,
     charts=charts,
     race=race,
+    tickets=tickets,
+    seeds=lottery.SEEDS,
+    data_words=data_words,
     lessons=lessons,
     languages=LANGUAGES,
     language=current.get,
@@ -81,7 +86,5 @@ def template(name: str) -> Template:
     return _templates.get_template(f"{name}.html")
 
 
-def render(scene: Scene, visit: Visit, verdict: Verdict | None) -> dict[str, str]:
-    return {
-        name: template(name).render(scene=scene, visit=visit, verdict=verdict) for name in _REGIONS
-    }
+def render(scene: Scene, visit: Visit, **results: object) -> dict[str, str]:
+    return {name: template(name).render(scene=scene, visit=visit, **results) for name in _REGIONS}

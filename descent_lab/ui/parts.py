@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from threading import Condition
 
+import numpy as np
 from cachetools import LRUCache, cached
 
+from descent_lab.experiments import lottery
 from descent_lab.experiments.checking import check
 from descent_lab.experiments.paths import trace
-from descent_lab.figures import anatomy, charts, contour, paths, solid, student
+from descent_lab.experiments.plane import Slice
+from descent_lab.figures import anatomy, charts, contour, model, paths, solid, student, tickets
 from descent_lab.figures.arrays import Json
 from descent_lab.language import current
 from descent_lab.scene.model import Run, Scene, Setup
@@ -33,10 +36,15 @@ class Part:
 
 
 def page_parts(scene: Scene, visit: Visit, tile: int = 0) -> dict[str, Part]:
-    """`tile` is the piece of a map that the browser needs next."""
-    page = visit.page(scene)
+    """`tile` is the piece of a map or a sweep that the browser needs next."""
+    page, setup, lens = visit.page(scene), scene.setup, paths.Lens.of(scene)
+    start = (
+        lens.plane.project(np.array(setup.start)) if isinstance(lens.plane, Slice) else scene.start
+    )
+    progress = min(max(tile, 0) + 1, lottery.SEEDS)
     facts = {
-        "start": list(map(float, scene.start)),
+        "start": list(map(float, start)),
+        "fixed": scene.landscape.size > 2,
         "steps": scene.steps,
         "view": list(map(float, scene.view)),
         "mode": scene.mode,
@@ -51,10 +59,9 @@ def page_parts(scene: Scene, visit: Visit, tile: int = 0) -> dict[str, Part]:
         "lang": current.get(),
         "page": page and {"key": f"{scene.lesson} {scene.page}", "asks": bool(page.predict)},
     }
-    setup, lens = scene.setup, paths.Lens.of(scene)
     printed = visit.files.path if scene.mode == "check" else None
     verdict = _check(setup, scene.runs[scene.selected], printed) if printed else None
-    regions = panels.render(scene, visit, verdict)
+    regions = panels.render(scene, visit, verdict=verdict, plane=lens.plane, progress=progress)
     parts = {
         "scene": Part.of(facts),
         "looks": Part.of(paths.looks(scene)),
@@ -66,12 +73,16 @@ def page_parts(scene: Scene, visit: Visit, tile: int = 0) -> dict[str, Part]:
     if scene.mode == "step":
         for place, index in enumerate(scene.compared):
             parts[f"anatomy.{place}"] = _cached(anatomy.close_up, setup, scene.runs[index])
+    elif scene.mode == "lottery":
+        parts["figure"] = _cached(tickets.figure, setup, scene.runs[scene.selected], progress)
     else:
-        parts["ground"] = _cached(contour.ground, scene.landscape, scene.view)
+        parts["ground"] = _cached(contour.ground, lens.plane, scene.view)
+    if scene.landscape.picture():
+        parts["model"] = _cached(model.backdrop, scene.landscape)
     if printed and verdict:
         parts["over"] = Part.of(student.overlay(printed, verdict))
     if lens.solid:
-        parts["solid"] = _cached(solid.solid, scene.landscape, *lens.solid)
+        parts["solid"] = _cached(solid.solid, lens.plane, *lens.solid)
     if scene.mode in ("rates", "basins"):
         chart, run = charts.chart(scene), scene.runs[scene.selected]
         parts["chart"] = _cached(charts.frame, chart)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from descent_lab import lessons
 from descent_lab.lessons import Lesson, Page
 from descent_lab.scene import Scene, write_link
+from descent_lab.scene.data import Upload
 from descent_lab.scene.printed import Printed
 
 
@@ -16,6 +17,7 @@ class Files:
 
     lesson: Lesson | None = None
     path: Printed | None = None
+    data: Upload | None = None
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,11 @@ EVERY_FUNCTION = "+".join(f"{name}({ARGUMENTS.get(name, 'x/2')})" for name in FU
          "--opt=gd", "--opt=sign"],
         [f"--formula={EVERY_FUNCTION}+y^2", "--start=0.9,0.5", "--opt=gd:alpha=0.001"],
         ["--surface=beale", "--start=4,4", "--opt=gd:alpha=0.01"],
+        ["--surface=logistic", "--param=batch=5,standardise=1", "--opt=adam", "--opt=lion"],
+        ["--surface=snake", "--seed=3", "--opt=momentum"],
     ],
-    ids=["core", "adam's relatives", "the rest", "effects", "names", "functions", "overflow"],
+    ids=["core", "adam's relatives", "the rest", "effects", "names", "functions", "overflow",
+         "mini-batches", "many parameters"],
 )  # fmt: skip
 def test_the_script_prints_the_final_points(cli, tmp_path, options):
     options, script = [*options, "--steps=25"], tmp_path / "runs.py"
@@ -34,9 +37,9 @@ def test_the_script_prints_the_final_points(cli, tmp_path, options):
     source = script.read_text("utf-8")
     printed = subprocess.check_output([sys.executable, "-"], input=source, cwd=ROOT, text=True)
     for line, run in zip(printed.splitlines(), runs, strict=True):
-        name, x, y = line.split()
+        name, *point = line.split()
         assert name == run["opt"].partition(":")[0]
-        assert [float(x), float(y)] == pytest.approx(run["path"][-1], rel=1e-8, abs=1e-9)
+        assert list(map(float, point)) == pytest.approx(run["path"][-1], rel=1e-8, abs=1e-9)
     in_torch = sum(bool(OPTIMIZERS[run["opt"].partition(":")[0]].torch) for run in runs)
     assert source.count("torch.optim.") == in_torch
 

@@ -1,4 +1,5 @@
 import base64
+import itertools
 import json
 import re
 
@@ -6,11 +7,15 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from descent_lab.experiments.paths import traces
+from descent_lab.experiments.plane import plane
 from descent_lab.experiments.terrain import sample
 from descent_lab.figures import contour, paths
 from descent_lab.scene import read_link
+from descent_lab.scene.model import CURVES
 from descent_lab.ui.exchange import Request, answer
 from landscapes import SURFACES
+from landscapes.problems import PROBLEMS
 
 
 def unpack(packed):
@@ -46,7 +51,7 @@ def test_the_colour_bar_names_the_losses_drawn():
 @pytest.mark.parametrize("key", SURFACES)
 def test_plotly_accepts_the_figures(key):
     scene = read_link(f"surface={key}")
-    ground = contour.ground(scene.landscape, scene.view)
+    ground = contour.ground(plane(scene), scene.view)
     runs = [
         look[part] for look in paths.looks(scene) for part in ("line", "dots", "exits", "curve")
     ]
@@ -100,3 +105,22 @@ def test_a_local_minimum_is_called_one():
     assert "Reached a minimum" in reply["bodies"][reply["keys"]["run.0"]]["words"]
     reply = ask("surface=two-pits&opt=gd&start=-1.2,0")
     assert "local minimum" in reply["bodies"][reply["keys"]["run.0"]]["words"]
+
+
+@pytest.mark.parametrize("key", ["bowl", *(problem.key for problem in PROBLEMS)])
+def test_every_view_of_every_problem_answers_even_when_a_run_blows_up(key):
+    link = f"surface={key}&steps=12&opt=gd:alpha=1e9&opt=adam&opt=line-search&opt=gd:alpha=0"
+    for mode, curve in zip(read_link(link).modes, itertools.cycle(CURVES), strict=False):
+        assert ask(f"{link}&mode={mode}&curve={curve}&select=2")["errors"] == [], mode
+
+
+def test_many_parameters_are_projected_but_their_losses_are_true():
+    scene = read_link("surface=snake&steps=60")
+    reply = ask("surface=snake&steps=60")
+    true = traces(scene)
+    run = reply["bodies"][reply["keys"]["run.2"]]
+    assert (unpack(run["loss"]) == true[2].loss).all()
+    points = np.vstack([trace.path for trace in true] + [trace.path[-1] for trace in true])
+    spreads = np.linalg.svd(points - points.mean(axis=0), compute_uv=False) ** 2
+    assert plane(scene).share == pytest.approx(spreads[:2].sum() / spreads.sum())
+    assert np.abs([unpack(run["x"]), unpack(run["y"])]).max() <= 1.0001

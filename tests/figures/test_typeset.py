@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from descent_lab.figures.typeset import formula_lines, rule_lines
 from landscapes import SURFACES
 from optim import OPTIMIZERS, run
+from tests.landscapes.test_catalogue import each_surface
 
 SIGNS = {"−": "-", "\u2062": "*", "⋅": "*", "×": "*", "\u2061": "", "←": "=", "°": "*pi/180"}
 SIGNS |= {"\u2063": "@"}
@@ -83,7 +84,7 @@ def test_evaluating_the_displayed_rule_gives_the_path(key):
     assert_allclose(np.array(path)[..., 0], expected, atol=1e-9)
 
 
-@pytest.mark.parametrize("surface", SURFACES.values(), ids=SURFACES)
+@each_surface
 def test_evaluating_the_displayed_formula_gives_the_surface(surface):
     loss, *definitions = map(as_python, formula_lines(surface.formula))
     letters = {"kappa": "κ", "phi": "φ"}

@@ -6,7 +6,8 @@ from landscapes import SURFACES, critical_points, from_formula
 from landscapes.typed import as_text
 from optim import OPTIMIZERS, run
 
-each_surface = pytest.mark.parametrize("surface", SURFACES.values(), ids=SURFACES)
+FORMULAS = {key: surface for key, surface in SURFACES.items() if surface.symbolic}
+each_surface = pytest.mark.parametrize("surface", FORMULAS.values(), ids=FORMULAS)
 
 
 @pytest.mark.parametrize(

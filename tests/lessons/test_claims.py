@@ -6,11 +6,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 
 from descent_lab import lessons
-from descent_lab.experiments import maps, race
+from descent_lab.experiments import lottery, maps, race
 from descent_lab.experiments.paths import anatomy, traces
+from descent_lab.experiments.plane import plane
 from descent_lab.experiments.terrain import minima
 from descent_lab.experiments.theory import curvature
 from descent_lab.scene import edit, read_link
+from landscapes.problems import divergence, forgetting
+from tests.landscapes.test_problems import overlap, procrustes
 
 
 @pytest.fixture
@@ -244,3 +247,91 @@ def test_no_winner_3(scene, runs):
     _, momentum, adam = (race.result(scene.setup, run).successes for run in scene.runs)
     assert momentum > adam
     assert as_well_tuned_as_the_button(scene)
+
+
+def test_line_fit_1(scene, runs):
+    assert outcomes(runs) == ["unfinished"]
+    data, (w, b) = scene.data, runs[0].path[15]
+    assert w * data.x.mean() + b == approx(data.y.mean(), abs=0.4)
+    assert data.x.min() > 0
+    assert np.prod(moves(runs[0])[-1]) < 0
+
+
+def test_line_fit_2(scene, runs):
+    assert np.linalg.cond(scene.landscape.hessian((0, 0))) == approx(1)
+    assert runs[0].settled < 10
+
+
+def test_line_fit_3(scene, runs):
+    distance = np.hypot(*(runs[0].path - scene.landscape.best).T)
+    assert len(scene.data.x) == 40
+    assert 0.02 < distance[-100:].mean() < distance[0] / 20
+
+
+def test_logistic_1(runs):
+    assert outcomes(runs) == ["unfinished", "minimum"]
+    assert runs[1].loss[-1] == approx(0.44, abs=0.005)
+
+
+def test_logistic_2(scene):
+    ends = maps.basins(scene.setup, scene.runs[0], *maps.cell_centres(scene.view, 12))
+    assert set(ends.outcome) == {"minimum"}
+    assert np.ptp(ends.point, axis=1).max() < 2e-3
+
+
+def test_kl_1(scene, runs):
+    p, x = np.array(scene.landscape.target), divergence.SUPPORT
+    q = scene.landscape.shapes(runs[0].path[-1:].T)[1, :, 0]
+    assert (q @ x, q @ x**2) == approx((p @ x, p @ x**2), abs=1e-3)
+    assert p[q.argmax()] < p.max() / 100
+
+
+def test_kl_2(scene, runs):
+    assert_allclose(runs[0].path[-1], (-1, np.log(0.25)), atol=0.01)
+    assert traces(edit(scene, "start.0", "1.5"))[0].path[-1, 0] == approx(1, abs=0.01)
+
+
+def test_rigid_align_1(runs):
+    scale = runs[0].path[:, 1]
+    assert scale.min() + 0.2 < scale[-1] == approx(scale[0], abs=0.05)
+    assert_allclose(runs[0].path[-1], procrustes(), atol=1e-3)
+
+
+def test_rigid_align_2(runs):
+    angle, scale = procrustes()
+    assert_allclose(runs[0].path[-1], (angle - np.pi, -scale), atol=1e-3)
+
+
+def test_forgetting_1(runs):
+    assert forgetting.A.losses(runs[0].path[[300, 600]].T) == approx([0, 16], abs=0.3)
+
+
+def test_forgetting_2(runs):
+    end = runs[0].path[-1:].T
+    assert max(forgetting.A.losses(end)[0], forgetting.B.losses(end)[0]) < 1.2
+    assert_allclose(end[:, 0], (forgetting.A.centre[0], forgetting.B.centre[1]), atol=0.25)
+
+
+def test_snake_1(runs):
+    assert overlap(runs[0].path[-1]) > 0.9
+
+
+def test_snake_2(runs):
+    assert overlap(runs[0].path[-1]) < 0.1
+    assert runs[0].loss[-1] < runs[0].loss[0]
+
+
+def test_lottery_ticket_1(scene, runs):
+    assert scene.landscape.size == 501
+    assert plane(scene).share > 0.9
+    assert scene.landscape.accuracy(runs[0].path[-1:].T)[0] > 0.985
+
+
+def test_lottery_ticket_2(scene):
+    draws = [lottery.draw(scene.setup, scene.runs[0], n) for n in range(lottery.SEEDS)]
+    dense = np.mean([draw.dense for draw in draws])
+    ticket, fresh = np.array([[draw.ticket, draw.fresh] for draw in draws]).swapaxes(0, 1)
+    for accuracy in (ticket.mean(axis=0), fresh.mean(axis=0)):
+        assert (accuracy[:3] > dense - 0.02).all()
+        assert accuracy[3] < dense - 0.03
+    assert (ticket > fresh)[:, 3].sum() < lottery.SEEDS

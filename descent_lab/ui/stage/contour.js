@@ -14,8 +14,6 @@ export class ContourView {
   panels = [];
   /** @type {Trail[]} */
   #trails = [];
-  /** What the whole figure was last drawn from. @type {unknown[]} */
-  #basis = [];
   /** @type {View | undefined} */
   #view;
   #panning = false;
@@ -67,26 +65,14 @@ export class ContourView {
     const paths = this.shown;
     // Until the server has caught up, the hand knows better where the view and the start are.
     if (settled || !this.#view) this.#view = facts.view;
-    const { width, height } = this.plot;
-    const basis = [
-      parts.ground,
-      parts.over,
-      parts.looks,
-      theme.name,
-      this.#solo && facts.selected,
-      width,
-      height,
-      `${this.#view}`,
-    ];
-    if (basis.some((item, index) => item !== this.#basis[index])) {
-      this.#basis = basis;
-      this.#drawAll(this.#view);
-    }
+    const sources = [parts.ground, parts.over, parts.looks, theme.name, this.#solo && facts.selected];
+    if (this.plot.outdated([...sources, `${this.#view}`])) this.#drawAll(this.#view);
     for (const [i, path] of paths.entries()) {
       if (path.data === this.#trails[i].path.data) continue;
       this.#trails[i] = new Trail(this.#trails[i].panel, path);
       this.plot.sketch(true);
     }
+    this.#handles.fixed = facts.fixed;
     this.#handles.place(this.panels, settled ? facts.start : undefined);
     this.placed();
   }
@@ -250,7 +236,7 @@ export class ContourView {
   #look(view) {
     const panel = { ...this.panels[0], view };
     this.#view = /** @type {View} */ (view.map((bound) => rounded(panel, bound)));
-    this.#basis = [];
+    this.plot.outdated([]); // even if the server refuses this view, the figure has moved
     this.#page.controls.send("view", this.#view.join(";"), true);
   }
 

@@ -12,8 +12,6 @@ export class Curve {
   #panel;
   /** @type {Path[]} */
   #paths = [];
-  /** @type {unknown[]} */
-  #basis = [];
   #log = false;
   #page;
   #plot;
@@ -35,11 +33,13 @@ export class Curve {
 
   rest() {
     const { parts, paths, theme, facts, player } = this.#page;
-    const { width, height } = this.#plot;
-    const basis = [parts.curve, parts.looks, theme.name, width, height, ...paths.map((path) => path.data)];
-    const same = basis.every((item, index) => item === this.#basis[index]);
-    if (!width || (same && !this.#plot.sketching)) return;
-    this.#basis = basis;
+    const outdated = this.#plot.outdated([
+      parts.curve,
+      parts.looks,
+      theme.name,
+      ...paths.map((path) => path.data),
+    ]);
+    if (!this.#plot.width || !(outdated || this.#plot.sketching)) return;
 
     const spans = paths.flatMap((path) => path.data.span);
     let [low, high] = spans.length ? [Math.min(...spans), Math.max(...spans)] : [0, 0];

@@ -67,7 +67,7 @@ export class LessonFlow {
 
   #forward() {
     const { player, facts } = this.#page;
-    const moves = facts.at === null && !["rates", "basins"].includes(facts.mode);
+    const moves = facts.at === null && !["rates", "basins", "lottery"].includes(facts.mode);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (this.phase === "predict" && moves && !calm) {
       this.phase = "watch";

@@ -9,7 +9,9 @@ import { Curve } from "./curve.js";
 import { Dialog } from "./dialog.js";
 import { add, find, patch, setText } from "./dom.js";
 import { watchFiles } from "./files.js";
+import { GrowingView } from "./growing.js";
 import { LessonFlow } from "./lesson.js";
+import { ModelView } from "./model.js";
 import { Player } from "./player.js";
 import { RatesView } from "./rates.js";
 import { hasWebGL, SolidView } from "./solid.js";
@@ -19,7 +21,13 @@ const REST = 120; // ms without a change before Plotly takes the paths back
 const PATIENCE = 2500; // ms without a reply before the page says so
 
 /** @type {Record<string, new (layer: HTMLElement, page: Page) => StageView>} */
-const VIEWS = { "3d": SolidView, step: AnatomyView, rates: RatesView, basins: BasinsView };
+const VIEWS = {
+  "3d": SolidView,
+  step: AnatomyView,
+  rates: RatesView,
+  basins: BasinsView,
+  lottery: GrowingView,
+};
 
 export class Page {
   /** @type {Json} */
@@ -32,6 +40,8 @@ export class Page {
   view;
   /** @type {Curve | undefined} */
   #curve;
+  /** @type {ModelView | undefined} */
+  #model;
   /** The HTML that each region holds. @type {WeakMap<Element, string>} */
   #html = new WeakMap();
   /** While a picture is made for paper. */
@@ -103,6 +113,7 @@ export class Page {
     if (first) {
       this.player = new Player(this.root, () => this.frame());
       this.#curve = new Curve(find(this.root, ".curve"), this);
+      this.#model = new ModelView(find(this.root, ".model"), this);
     }
     if (modeChanged) {
       this.view?.close();
@@ -170,6 +181,7 @@ export class Page {
     this.#readPaths();
     this.view?.draw();
     this.#curve?.draw();
+    this.#model?.draw();
     this.frame();
     clearTimeout(this.#later);
     this.#later = setTimeout(() => this.#rest(), REST);
@@ -200,6 +212,7 @@ export class Page {
     this.lesson.frame();
     this.view?.frame(time, finished);
     this.#curve?.frame(time, finished);
+    this.#model?.frame(time);
   }
 
   /** @param {Event} event */

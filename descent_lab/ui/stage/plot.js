@@ -20,6 +20,8 @@ export class Plot {
   sketching = false;
   width = 0;
   height = 0;
+  /** @type {unknown[]} */
+  #basis = [];
   #listeners;
 
   /**
@@ -39,6 +41,13 @@ export class Plot {
     const changed = width !== this.width || height !== this.height;
     Object.assign(this, { width, height });
     return changed;
+  }
+
+  /** Whether the figure's size, or any of what it is made from, is new since the last asking. @param {unknown[]} sources */
+  outdated(sources) {
+    const [before, now] = [this.#basis, [this.width, this.height, ...sources]];
+    this.#basis = now;
+    return now.length !== before.length || now.some((item, index) => item !== before[index]);
   }
 
   /** @param {boolean} sketching */

@@ -9,8 +9,6 @@ import { Plot } from "./plot.js";
 export class RatesView {
   /** @type {Panel | undefined} */
   #panel;
-  /** @type {unknown[]} */
-  #basis = [];
   #page;
   #cells;
   #plot;
@@ -42,11 +40,8 @@ export class RatesView {
   draw() {
     const { parts, theme } = this.#page;
     const { chart, cell } = parts;
-    const { width, height } = this.#plot;
     const fresh = this.#cells.update();
-    const basis = [chart, theme.name, width, height];
-    const changed = basis.some((item, index) => item !== this.#basis[index]);
-    this.#basis = basis;
+    const changed = this.#plot.outdated([chart, theme.name]);
     const { xaxis, yaxis, margin } = theme.paint(chart.layout);
     const view = /** @type {View} */ ([...xaxis.range, ...yaxis.range]);
     const panel = marginPanel(this.#plot, margin, view);

@@ -15,8 +15,6 @@ export function hasWebGL() {
 
 export class SolidView {
   #camera = HOME;
-  /** @type {unknown[]} */
-  #basis = [];
   /** The point of the ground under the pointer. @type {Json | undefined} */
   #under;
   #turning = false;
@@ -47,7 +45,8 @@ export class SolidView {
         this.#turning = false;
         const still = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < 5;
         const { x, y } = this.#under ?? {};
-        if (still && this.#under) page.controls.send("start", `${x.toPrecision(4)};${y.toPrecision(4)}`);
+        if (still && this.#under && !page.facts.fixed)
+          page.controls.send("start", `${x.toPrecision(4)};${y.toPrecision(4)}`);
       };
       addEventListener("pointerup", release, { once: true });
     });
@@ -72,18 +71,8 @@ export class SolidView {
     const { facts, parts, paths, theme, settled } = this.#page;
     if (this.#turning) return;
     if (settled) this.#camera = facts.camera.length ? facts.camera : HOME;
-    const { width, height } = this.#plot;
-    const basis = [
-      parts.solid,
-      theme.name,
-      width,
-      height,
-      `${this.#camera}`,
-      paths.length,
-      ...paths.map((p) => p.data),
-    ];
-    if (basis.every((item, index) => item === this.#basis[index])) return;
-    this.#basis = basis;
+    if (!this.#plot.outdated([parts.solid, theme.name, `${this.#camera}`, ...paths.map((path) => path.data)]))
+      return;
 
     const { data, layout } = theme.paint(parts.solid);
     const point = (/** @type {number[]} */ [x, y, z]) => ({ x, y, z });

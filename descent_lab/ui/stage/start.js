@@ -10,10 +10,12 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export class StartHandles {
   /** @type {Panel[]} */
   #panels = [];
-  /** @type {HTMLElement[]} */
+  /** @type {HTMLButtonElement[]} */
   #handles = [];
   /** @type {[number, number]} */
   #point = [0, 0];
+  /** With many parameters there is no one start for a point of the plane. */
+  fixed = false;
   #layer;
   #moved;
 
@@ -32,6 +34,7 @@ export class StartHandles {
     for (const [index, panel] of panels.entries()) {
       this.#handles[index] ??= this.#create(index);
       const [across, down] = toPixels(panel, ...point);
+      this.#handles[index].disabled = this.fixed;
       this.#handles[index].hidden = !inside(panel.view, ...point);
       this.#handles[index].style.transform = `translate(${across}px, ${down}px)`;
     }
@@ -56,7 +59,7 @@ export class StartHandles {
 
   /** @param {PointerEvent} press */
   #press(press) {
-    if (press.button || !press.isPrimary) return;
+    if (this.fixed || press.button || !press.isPrimary) return;
     const box = this.#layer.getBoundingClientRect();
     const [across, down] = [press.clientX - box.left, press.clientY - box.top];
     const held = this.#handles.findIndex((handle) => press.composedPath().includes(handle));

@@ -17,6 +17,8 @@ interface Reply {
 
 interface Facts {
   start: [number, number];
+  /** The start cannot be dragged. */
+  fixed: boolean;
   steps: number;
   view: View;
   mode: string;
@@ -51,6 +53,8 @@ interface RunData {
   z: Packed;
   /** What the curve shows, if that is not the loss. */
   curves?: Packed[];
+  /** For a problem with a model view. */
+  model: { rows: number[]; shapes: Packed };
   outcome: string;
   words: string;
   span: number[];

@@ -1,0 +1,75 @@
+"""The lottery-ticket experiment of Frankle and Carbin (2019), pruning once and by magnitude."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from descent_lab.scene.model import Run, Setup
+from landscapes.landscape import Array, Landscape
+from landscapes.problems.network import Network
+from optim.loop import iterate
+
+LEVELS = (50, 70, 80, 90)  # per cent of the weights pruned
+SEEDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """One seed's held-out accuracies, for each level."""
+
+    dense: float
+    ticket: Array
+    fresh: Array  # the same masks, on newly drawn weights
+    masks: NDArray[np.bool_]  # (parameter, level)
+
+
+def prune(network: Network, trained: Array) -> NDArray[np.bool_]:
+    """Drops the smallest weights of the whole network. Biases stay."""
+    places = network.layers(np.arange(network.size, dtype=float)[:, None])
+    weights = np.concatenate([layer[0, :-1].ravel() for layer in places]).astype(int)
+    ranked = weights[np.argsort(np.abs(trained[weights]))]
+    masks = np.ones((network.size, len(LEVELS)), dtype=bool)
+    for column, level in enumerate(LEVELS):
+        masks[ranked[: len(ranked) * level // 100], column] = False
+    return masks
+
+
+@dataclass(frozen=True, eq=False)
+class _Masked(Landscape):
+    """A pruned weight counts as 0 whatever the optimizer does to it, and gets no gradient."""
+
+    network: Network
+    masks: NDArray[np.bool_]
+
+    def _masks(self, points: ArrayLike) -> NDArray[np.bool_]:
+        return np.expand_dims(self.masks, tuple(range(1, np.ndim(points) - 1)))
+
+    def value(self, points: ArrayLike) -> Array:
+        return self.network.value(np.asarray(points) * self._masks(points))
+
+    def gradient(self, points: ArrayLike) -> Array:
+        return self.network.gradient(np.asarray(points) * self._masks(points)) * self._masks(points)
+
+
+@lru_cache(maxsize=64)
+@np.errstate(all="ignore")
+def draw(setup: Setup, run: Run, number: int) -> Draw:
+    network = setup.landscape
+    assert isinstance(network, Network)
+    seed = (setup.effects.seed + number) % 2**32
+    first, other = (np.array(network.initial((0, 0), s))[:, None] for s in (seed, seed ^ 2**31))
+
+    def trained(starts: Array, masks: NDArray[np.bool_]) -> Array:
+        effects, masked = replace(setup.effects, seed=seed), _Masked(network, masks)
+        updates = iterate(
+            run.optimizer, masked, starts * masks, setup.steps, effects, dict(run.knobs)
+        )
+        return np.asarray(next(islice(updates, setup.steps - 1, None))["theta"] * masks)
+
+    dense = trained(first, np.ones(first.shape, dtype=bool))
+    masks = prune(network, dense[:, 0])
+    ticket, fresh = (network.accuracy(trained(start, masks)) for start in (first, other))
+    return Draw(float(network.accuracy(dense)[0]), ticket, fresh, masks)

@@ -1,0 +1,71 @@
+"""The plane on which a scene is drawn. For many parameters, the paths' two main directions."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from descent_lab.experiments.paths import trace
+from descent_lab.scene import Scene
+from descent_lab.scene.model import Run, Setup
+from landscapes import Formula, Surface
+from landscapes.landscape import Array
+from landscapes.problems.problem import Problem
+from optim import Outcome
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slice(Problem):
+    """A landscape of many parameters, cut by a plane that is scaled so that the paths fit in ±1."""
+
+    whole: Surface
+    origin: Array = field(compare=False)
+    axes: Array = field(compare=False)
+    share: float  # of the paths' variance
+
+    @property
+    def cost(self) -> int:
+        return self.whole.cost
+
+    def project(self, path: Array) -> Array:
+        return np.asarray((path - self.origin) @ self.axes / (self.axes**2).sum(axis=0))
+
+    def losses(self, points: Array) -> Array:
+        return self.whole.value(self.origin[:, None] + self.axes @ points)
+
+    def slopes(self, points: Array) -> Array:
+        return self.axes.T @ self.whole.gradient(self.origin[:, None] + self.axes @ points)
+
+    @property
+    def has_landmarks(self) -> bool:
+        return False  # a minimum of the cut is no minimum of the loss
+
+
+def plane(scene: Scene) -> Surface:
+    return scene.landscape if scene.landscape.size == 2 else _slice(scene.setup, scene.runs)
+
+
+@lru_cache(maxsize=32)
+def _slice(setup: Setup, runs: tuple[Run, ...]) -> Slice:
+    traces = [trace(setup, run) for run in runs]
+    # A run that blows up would take the whole plane for itself.
+    calm = [t.path for t in traces if t.outcome != Outcome.DIVERGED] or [t.path[:2] for t in traces]
+    points = np.vstack([path[:: len(path) // 100 + 1] for path in calm] + [p[-1] for p in calm])
+    offsets = points - points.mean(axis=0)
+    # The small Gram matrix has the same eigenvalues as the covariance.
+    spreads, mixes = np.linalg.eigh(offsets @ offsets.T)
+    # Where the paths span less than a plane, any further direction will do.
+    main = offsets.T @ mixes[:, :-3:-1] + 1e-9 * np.eye(points.shape[1], 2)
+    axes = np.linalg.qr(main)[0]
+    axes *= np.where(offsets[0] @ axes > 0, -1, 1)  # the start is always at the lower left
+    flat = offsets @ axes
+    middle, half = (flat.min(axis=0) + flat.max(axis=0)) / 2, np.ptp(flat, axis=0).max() / 2 or 1
+    whole = setup.landscape
+    share = float(spreads[-2:].sum() / spreads.sum()) if spreads[-1] > 0 else 1.0
+    # A Formula equals only itself, so no two slices are taken for each other in a cache.
+    axis_names = Formula(whole.formula.tree, ("PC_1", "PC_2"))
+    return Slice(
+        whole.key, whole.label, whole.group, whole.why, axis_names, whole.view,
+        (0, 0), whole.steps, whole.rate, whole.stride, whole=whole,
+        origin=points.mean(axis=0) + axes @ middle, axes=axes * half, share=share,
+    )  # fmt: skip

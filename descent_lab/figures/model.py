@@ -1,0 +1,79 @@
+"""The model view: what a problem's current point means."""
+
+import html
+
+import numpy as np
+
+from descent_lab.figures import style
+from descent_lab.figures.arrays import Json, pack
+from descent_lab.language import _
+from landscapes import Surface
+from landscapes.picture import Mark
+from optim import Trace
+
+_TONES = {"plain": style.MUTED, "first": "var(--first)", "second": "var(--second)"}
+_NUMBERS = 6_000  # for each run and parameter pair, which bounds how many steps get their own frame
+
+
+def mark_trace(mark: Mark) -> Json:
+    colour = _TONES[mark.tone]
+    trace: Json = {"x": mark.x.tolist(), "y": mark.y.tolist(), "hoverinfo": "skip"}
+    if mark.z is not None:
+        scale = [[0, "var(--low)"], [1, "var(--high)"]]
+        return trace | {
+            "type": "heatmap",
+            "z": pack(mark.z, "f4"),
+            "colorscale": scale,
+            "showscale": False,
+        }
+    if mark.kind == "bars":
+        return trace | {"type": "bar", "marker": {"color": colour, "opacity": 0.45}}
+    if mark.kind == "dots":
+        symbol = {"plain": "circle", "first": "circle-open", "second": "x-thin-open"}[mark.tone]
+        size = 10 if mark.tone == "first" else 4 if len(mark.x) > 100 else 5
+        return trace | {
+            "mode": "markers",
+            "marker": {"color": colour, "symbol": symbol, "size": size},
+        }
+    labels = {"text": [f"<b>{mark.label}</b>"], "textfont": {"color": colour, "size": 17}}
+    line = {"color": colour, "width": 1.3, "dash": "dash" if mark.tone == "first" else "dot"}
+    return (
+        trace | {"mode": "lines+text", "line": line} | (labels if mark.label else {"mode": "lines"})
+    )
+
+
+def backdrop(surface: Surface) -> Json:
+    picture = surface.picture()
+    assert picture
+
+    def axis(name: str) -> Json:
+        # A column's name is the visitor's text, and Plotly would read tags in it.
+        return style.axis(
+            html.escape(_(name), quote=False), fixedrange=True, visible=not picture.equal, nticks=5
+        )
+
+    margin = style.margin(right=8) | (dict.fromkeys("lrtb", 6) if picture.equal else {})
+    return {
+        "data": list(map(mark_trace, picture.marks)),
+        "layout": style.layout(
+            xaxis=axis(picture.axes[0]), yaxis=axis(picture.axes[1]), margin=margin,
+            dragmode=False, hovermode=False, bargap=0.1,
+        ),
+        "view": list(map(float, picture.view)),
+        "equal": picture.equal,
+        "moving": picture.moving,
+    }  # fmt: skip
+
+
+@np.errstate(all="ignore")
+def frames(surface: Surface, trace: Trace) -> Json:
+    """The model at each step, or if that is too much, at steps that begin close together."""
+    if not len(trace.path):
+        return {"rows": [], "shapes": pack([], "f4")}
+    each = surface.shapes(trace.path[:1].T).size
+    count = max(_NUMBERS // each, 80)
+    rows = np.arange(len(trace.path))
+    if count < len(rows):
+        rows = np.unique(np.rint(np.linspace(0, 1, count) ** 2 * rows[-1]).astype(int))
+    shapes = np.moveaxis(surface.shapes(trace.path[rows].T), -1, 0).reshape(len(rows), -1)
+    return {"rows": rows.tolist(), "shapes": pack(np.clip(shapes, -1e30, 1e30), "f4")}

@@ -1,0 +1,12 @@
+"""Landscapes from real problems. Each supplies a loss, its gradient and a picture of the model."""
+
+from landscapes.problems.alignment import RIGID_ALIGN
+from landscapes.problems.divergence import KL_FORWARD, KL_REVERSE
+from landscapes.problems.forgetting import FORGETTING
+from landscapes.problems.network import TINY_NETWORK
+from landscapes.problems.regression import LINE_FIT, LOGISTIC
+from landscapes.problems.snake import SNAKE
+
+PROBLEMS = (
+    LINE_FIT, LOGISTIC, KL_FORWARD, KL_REVERSE, RIGID_ALIGN, FORGETTING, SNAKE, TINY_NETWORK,
+)  # fmt: skip
