@@ -38,14 +38,14 @@ def install(group: str | None = None) -> None:
 
 
 def install_programs() -> None:
-    """Debian's Chromium where this may install it, and otherwise Playwright's own."""
-    if shutil.which("chromium"):
-        return
+    """Debian's Chromium and nginx where this may install them; otherwise Playwright's Chromium."""
+    missing = [name for name in ("chromium", "nginx") if not shutil.which(name)]
     release = Path("/etc/os-release")
-    if release.exists() and "ID=debian" in release.read_text().split() and os.geteuid() == 0:
+    debian = release.exists() and "ID=debian" in release.read_text().split()
+    if missing and debian and os.geteuid() == 0:
         call("apt-get", "update", "-qq")
-        call("apt-get", "install", "-y", "-qq", "chromium")
-    else:
+        call("apt-get", "install", "-y", "-qq", *missing)
+    elif "chromium" in missing:
         call(BIN / "playwright", "install", "--with-deps", "chromium")
 
 

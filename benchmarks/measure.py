@@ -45,15 +45,15 @@ PATHS = "[data-testid=stage] .js-line"
 
 
 @contextlib.contextmanager
-def baseline_app():
+def baseline_server():
     # From another folder, so that Streamlit finds none of this project's settings.
     with tempfile.TemporaryDirectory() as empty:
         script = harness.ROOT / "benchmarks" / "baseline.py"
-        with harness.app(script, "--browser.gatherUsageStats=false", cwd=empty) as url:
-            yield url
+        with harness.server(script, "--browser.gatherUsageStats=false", cwd=empty) as started:
+            yield started
 
 
-def opened(browser, url, ready=PATHS):
+def opened(browser, url, ready=".lab[aria-busy=false]"):
     page = browser.new_page(**harness.PROJECTOR, reduced_motion="reduce")
     page.goto(url)
     page.wait_for_selector(ready, state="attached", timeout=60_000)
@@ -85,7 +85,7 @@ def baseline_change(browser, url, count=15):
     return statistics.median(times)
 
 
-def slider_changes(page, knob="alpha", count=15, selector=PATHS, rest=300):
+def slider_changes(page, knob="alpha", count=15, selector=PATHS, rest=300, pixels=2.5):
     """Ms from each move of a held slider to the redrawn paths. No value comes up twice."""
     slider = page.locator(f"[data-knob={knob}]").first
     box = slider.bounding_box()
@@ -95,32 +95,35 @@ def slider_changes(page, knob="alpha", count=15, selector=PATHS, rest=300):
     page.mouse.down()
     page.wait_for_timeout(600)
     times = [
-        timed(page, lambda n=n: page.mouse.move(x - 2.5 * n, y), "pointermove", selector, rest)
+        timed(page, lambda n=n: page.mouse.move(x - pixels * n, y), "pointermove", selector, rest)
         for n in range(1, count + 1)
     ]
     page.mouse.up()
     return times
 
 
-def frame_rate(page, seconds=3):
-    """Frames a second during playback, and how many messages went to or from the server."""
+def frame_rate(page, scrub=False):
+    """Frames a second over 3 s of playback or scrubbing, and the messages in that time."""
     session = page.context.new_cdp_session(page)
     session.send("Network.enable")
     traffic = []
     for event in ("webSocketFrameSent", "webSocketFrameReceived", "requestWillBeSent"):
         session.on(f"Network.{event}", traffic.append)
-    page.get_by_test_id("play").click()
+    if not scrub:
+        page.get_by_test_id("play").click()
     rate = page.evaluate(
-        """(seconds) => new Promise((resolve) => {
+        """(scrub) => new Promise((resolve) => {
           let frames = 0, began;
           const tick = (now) => {
             began ??= now;
-            if (now - began < 1000 * seconds) { frames++; requestAnimationFrame(tick); }
+            const bar = document.querySelector("[data-play=scrub]");
+            if (scrub) { bar.stepUp(); bar.dispatchEvent(new Event("input")); }
+            if (now - began < 3000) { frames++; requestAnimationFrame(tick); }
             else resolve((1000 * frames) / (now - began));
           };
           requestAnimationFrame(tick);
         })""",
-        seconds,
+        scrub,
     )
     return rate, len(traffic)
 

@@ -1,6 +1,7 @@
 """The one loop, for a single path or a batch of starts and knob values."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import count
 from operator import itemgetter
@@ -14,6 +15,9 @@ from optim.effects import PLAIN, Effects
 from optim.objective import Array, Objective, Values
 from optim.optimizer import Optimizer
 from optim.outcomes import PROBE, Outcome, judge
+
+# Called every few steps. A server sets it, to let other visitors go first.
+between_steps: ContextVar[Callable[[], None] | None] = ContextVar("between_steps", default=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +61,10 @@ def iterate(
     values["grad"] = effects.disturbed(objective.training(effects.seed, steps))
     shares = effects.shares(steps).tolist() if effects.varies_alpha else []
     inputs = itemgetter(*optimizer.inputs)
+    pause = between_steps.get()
     for t in count(1):
+        if pause and t % 16 == 1:
+            pause()
         # As an array, t takes β**t through NumPy, which rounds alike alone and in a batch.
         values["t"] = np.array(float(t))
         if t <= len(shares):

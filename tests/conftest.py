@@ -15,7 +15,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server():
-    with harness.app() as url:
+    with harness.server() as (url, _process):
         yield url
 
 

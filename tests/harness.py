@@ -55,11 +55,11 @@ def serving(command, url, cwd=ROOT, env=None):
 
 
 @contextlib.contextmanager
-def app(script=ROOT / "app.py", *options, cwd=ROOT):
+def server(script=ROOT / "app.py", *options, cwd=ROOT):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
-    with serving(streamlit(script, port, *options), url, cwd):
-        yield url
+    with serving(streamlit(script, port, *options), url, cwd) as process:
+        yield url, process
 
 
 @contextlib.contextmanager

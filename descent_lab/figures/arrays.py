@@ -4,7 +4,7 @@ import base64
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 Json = dict[str, Any]
 
@@ -13,3 +13,10 @@ def pack(values: ArrayLike, dtype: str) -> Json:
     array = np.ascontiguousarray(values, dtype=f"<{dtype}")
     packed = {"dtype": dtype, "bdata": base64.b64encode(array.tobytes()).decode()}
     return packed | ({"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else {})
+
+
+def pack_short(values: NDArray[np.float64]) -> Json:
+    """In 32 bits, unless that would lose a value or flatten a small variation on a large one."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    low, high = (sizes.min(), sizes.max()) if sizes.size else (1, 2)
+    return pack(values, "f4" if 1e-37 < low < 0.999 * high < 1e38 else "f8")

@@ -7,7 +7,7 @@ import numpy as np
 from descent_lab.experiments.curves import series
 from descent_lab.experiments.plane import Slice, plane
 from descent_lab.figures import style
-from descent_lab.figures.arrays import Json, pack
+from descent_lab.figures.arrays import Json, pack, pack_short
 from descent_lab.figures.model import frames
 from descent_lab.figures.solid import lift
 from descent_lab.figures.words import is_local, outcome_words, run_names
@@ -77,12 +77,12 @@ def run_data(setup: Setup, run: Run, trace: Trace, lens: Lens) -> Json:
     data: Json = model | {
         "x": pack(x, "f4"),
         "y": pack(y, "f4"),
-        "loss": pack(trace.loss, "f8"),
+        "loss": pack_short(trace.loss),
         "outcome": "local" if local else trace.outcome.value,
         "words": words,
         "span": _span(setup, trace, np.array(curves)),
     }
-    data |= {"curves": [pack(curve, "f8") for curve in curves]} if lens.curve != "loss" else {}
+    data |= {"curves": list(map(pack_short, curves))} if lens.curve != "loss" else {}
     return data | ({"z": lift(lens.plane, *lens.solid, trace)} if lens.solid else {})
 
 

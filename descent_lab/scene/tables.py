@@ -10,7 +10,7 @@ from descent_lab.language import _
 from descent_lab.scene.reading import InputError, quote
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\ufeff": "", "’": "'"})
-_SIGNS |= str.maketrans("０１２３４５６７８９．－", "0123456789.-")
+_SIGNS |= str.maketrans(dict(zip("０１２３４５６７８９．－", "0123456789.-", strict=True)))
 _NUMERIC = re.compile(
     r"[+-]?(?:\d+(?:[ '.,]\d{3})*(?:[.,]\d+|\.)?|[.,]\d+)(?:[eE][+-]?\d+)?|[+-]?(?i:nan|inf)", re.A
 )

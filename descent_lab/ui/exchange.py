@@ -16,8 +16,10 @@ from descent_lab.language import _, speaking
 from descent_lab.scene import InputError, Scene, write_link
 from descent_lab.scene.link import language_of, split_link
 from descent_lab.ui.actions import act, keep
+from descent_lab.ui.ahead import ahead
 from descent_lab.ui.downloads import download
 from descent_lab.ui.parts import Part, page_parts
+from descent_lab.ui.turns import taking_turns
 from descent_lab.ui.visit import Files, Visit
 
 _MOST_EDITS = 50
@@ -36,6 +38,8 @@ class Request:
     address: str = ""
     dialog: str = ""
     restore: Mapping[str, str] = field(default_factory=dict)  # the browser's copies of its files
+    ahead: Sequence[str] = ()  # a slider's name, and then the values that it may come to
+    epoch: int = 0  # the browser's own note of which scene those are for
     download: str = ""
     pictures: Sequence[str] = ()  # for a GIF: the backdrop, and then the frames
 
@@ -52,12 +56,15 @@ class Reply:
 def answer(request: Request, files: Files | None = None) -> Reply:
     reply = Reply(request.link)
     visit = Visit(files or Files(), request.address, request.dialog)
-    with speaking([language_of(request.link), *request.languages]):
+    background = not request.edits and bool(request.tile or request.ahead or request.download)
+    with speaking([language_of(request.link), *request.languages]), taking_turns(background):
         try:
             scene = _edited(request, visit, reply)
             with speaking([scene.lang, *request.languages]):
                 reply.parts = page_parts(scene, visit, 0 if request.edits else request.tile)
                 reply.link = write_link(scene)
+                if request.ahead:
+                    reply.extras["ahead"] = ahead(scene, request.ahead[0], request.ahead[1:])
                 if request.download:
                     reply.extras["download"] = _download(request, scene, visit)
         except InputError as error:

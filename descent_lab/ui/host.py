@@ -1,8 +1,11 @@
 """The one module that touches Streamlit's state and the address bar."""
 
+import gzip
 import hashlib
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
@@ -17,7 +20,7 @@ _LOADER = """
 export default async (component) => {{
   const at = (path) => new URL(path, document.baseURI).href;
   const page = await import(at("component/{stage}/streamlit.js"));
-  page.connect(component, at("component/{plotly}/plotly.min.js"));
+  page.connect(component, at("component/{plotly}/plotly.js.gz"));
 }};
 """
 
@@ -29,11 +32,18 @@ def _stamp() -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:10]
 
 
+@cache
+def _compressed_plotly() -> TemporaryDirectory[str]:
+    folder = TemporaryDirectory(prefix="descent-lab-")
+    Path(folder.name, "plotly.js.gz").write_bytes(gzip.compress(PLOTLY.read_bytes(), 6))
+    return folder
+
+
 @st.cache_resource(show_spinner=False)
 def _component() -> Any:
     # A version 1 component is how Streamlit serves a folder; neither of these is ever shown.
     stage = declare_component(f"stage-{_stamp()}", path=STAGE)
-    library = declare_component(f"plotly-{version('plotly')}", path=PLOTLY.parent)
+    library = declare_component(f"plotly-{version('plotly')}", path=_compressed_plotly().name)
     loader = _LOADER.format(stage=stage.name, plotly=library.name)
     return st.components.v2.component("descent_lab", js=loader, isolate_styles=False)
 

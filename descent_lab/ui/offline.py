@@ -46,7 +46,7 @@ def offline_page(scene: Scene, visit: Visit, whole_lesson: bool) -> str:
     # A module in a data URL has no folder, so the import map gives each a bare name.
     modules = {
         f"lab/{file.name}": _data_url(
-            "text/javascript", file.read_bytes().replace(b'from "./', b'from "lab/')
+            "text/javascript", file.read_bytes().replace(b'"./', b'"lab/')
         )
         for file in sorted(STAGE.glob("*.js"))
     }

@@ -119,7 +119,7 @@ def test_many_parameters_are_projected_but_their_losses_are_true():
     reply = ask("surface=snake&steps=60")
     true = traces(scene)
     run = reply["bodies"][reply["keys"]["run.2"]]
-    assert (unpack(run["loss"]) == true[2].loss).all()
+    assert unpack(run["loss"]) == pytest.approx(true[2].loss, rel=1e-6)
     points = np.vstack([trace.path for trace in true] + [trace.path[-1] for trace in true])
     spreads = np.linalg.svd(points - points.mean(axis=0), compute_uv=False) ** 2
     assert plane(scene).share == pytest.approx(spreads[:2].sum() / spreads.sum())

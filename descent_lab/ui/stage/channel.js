@@ -1,7 +1,9 @@
 // Edits out, parts in. One request is in flight at a time and later edits wait behind it, each
 // replacing an earlier one of the same control, so the last value always wins.
 
-/** Emits "reply" when `parts` is new, and "connection". */
+const UNHURRIED = 150; // ms
+
+/** Emits "request", "reply" when `parts` is new, and "connection". */
 export class Channel extends EventTarget {
   link = "";
   connected = true;
@@ -27,7 +29,9 @@ export class Channel extends EventTarget {
   #extra = null;
   /** @type {Json | null} */
   #flight = null;
-  #count = 0;
+  /** Requests sent so far. */
+  count = 0;
+  #later = 0;
   #send;
 
   /** @param {(request: Json) => void} send */
@@ -36,15 +40,28 @@ export class Channel extends EventTarget {
     this.#send = send;
   }
 
+  get waiting() {
+    return this.#flight !== null;
+  }
+
   /** Whether the parts reflect every edit made so far. */
   get settled() {
     return !this.#queue.length && !this.#flight?.edits.length;
   }
 
-  /** @param {string} name @param {string} text @param {boolean} [replaces] */
-  edit(name, text, replaces = false) {
+  /** @param {string} name @param {string} text @param {boolean} replaces
+   * @param {boolean} shown the page already shows its result, so the server can hear of it later */
+  edit(name, text, replaces, shown) {
     if (replaces && this.#queue.at(-1)?.[0] === name) this.#queue.pop();
     this.#queue.push([name, text]);
+    clearTimeout(this.#later);
+    this.#later = shown ? setTimeout(() => this.flush(), UNHURRIED) : 0;
+    this.#pump();
+  }
+
+  flush() {
+    clearTimeout(this.#later);
+    this.#later = 0;
     this.#pump();
   }
 
@@ -89,7 +106,7 @@ export class Channel extends EventTarget {
   }
 
   #pump() {
-    if (this.#flight || !(this.#queue.length || this.#extra)) return;
+    if (this.#flight || !((this.#queue.length && !this.#later) || this.#extra)) return;
     const edits = this.#queue.splice(0, 50);
     this.#launch({
       link: this.link,
@@ -103,7 +120,8 @@ export class Channel extends EventTarget {
 
   /** @param {Json} request */
   #launch(request) {
-    this.#flight = { ...request, number: ++this.#count };
+    this.#flight = { ...request, number: ++this.count };
     this.#send(this.#flight);
+    this.dispatchEvent(new Event("request"));
   }
 }

@@ -1,6 +1,8 @@
 // Turns input on any element with data-edit into an edit, and shows the scene's values in them.
 
-/** Emits "edit" before each edit is sent. */
+import { Ahead } from "./ahead.js";
+
+/** Emits "edit" for each edit, and then "preview" if its runs are at hand. */
 export class Controls extends EventTarget {
   /** Counts presses of a pointer. */
   gesture = 0;
@@ -19,6 +21,7 @@ export class Controls extends EventTarget {
     super();
     this.#root = root;
     this.#channel = channel;
+    this.ahead = new Ahead(root, channel);
     root.addEventListener("input", (event) => this.#input(event.target));
     root.addEventListener("change", (event) => this.#change(event.target));
     root.addEventListener("click", (event) => this.#click(event.target));
@@ -31,7 +34,11 @@ export class Controls extends EventTarget {
     };
     root.addEventListener("pointerdown", press, true);
     for (const type of ["pointerup", "pointercancel"]) {
-      addEventListener(type, () => (this.#held = null), true);
+      const release = () => {
+        this.#held = null;
+        channel.flush();
+      };
+      addEventListener(type, release, true);
     }
   }
 
@@ -42,8 +49,10 @@ export class Controls extends EventTarget {
   /** @param {string} name @param {string} text @param {boolean} [replaces] */
   send(name, text, replaces = false) {
     this.dragged = this.#held !== null;
-    this.#channel.edit(name, text, replaces);
+    const shown = this.ahead.shows(name, text);
+    this.#channel.edit(name, text, replaces, shown && this.dragged);
     this.dispatchEvent(new CustomEvent("edit", { detail: [name, text] }));
+    if (shown) this.dispatchEvent(new Event("preview"));
   }
 
   /** Puts the scene's value back in every control that is not in somebody's hand. */
@@ -85,6 +94,7 @@ export class Controls extends EventTarget {
       /** @type {HTMLInputElement} */ (slider.nextElementSibling).value = text;
     }
     this.send(input.dataset.edit, text, true);
+    this.ahead.prepare(input);
   }
 
   /** @param {EventTarget | null} control */

@@ -2,7 +2,6 @@
 
 import { unpack } from "./arrays.js";
 import { find } from "./dom.js";
-import { exportPicture } from "./pictures.js";
 
 /** A link and a Blob work on plain HTTP too. @param {string} name @param {BlobPart} contents */
 export function save(name, contents) {
@@ -70,6 +69,7 @@ export class Dialog {
     if (download || picture) this.#progress(undefined);
     if (download) source.ask({ download });
     if (!picture) return;
+    const { exportPicture } = await import("./pictures.js");
     const made = await exportPicture(this.#page, picture, (share) => this.#progress(share));
     this.#progress(made instanceof Blob ? null : undefined);
     if (made instanceof Blob) save(`descent-lab.${picture}`, made);

@@ -1,33 +1,19 @@
 // Shows the parts that a source supplies: patches the HTML, and has the figures draw themselves.
 
-import { AnatomyView } from "./anatomy.js";
 import { unpack } from "./arrays.js";
-import { BasinsView } from "./basins.js";
-import { ContourView } from "./contour.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
 import { Dialog } from "./dialog.js";
-import { add, find, patch, setText } from "./dom.js";
+import { find, patch, setText } from "./dom.js";
 import { watchFiles } from "./files.js";
-import { GrowingView } from "./growing.js";
 import { LessonFlow } from "./lesson.js";
 import { ModelView } from "./model.js";
+import { Notices } from "./notices.js";
 import { Player } from "./player.js";
-import { RatesView } from "./rates.js";
-import { hasWebGL, SolidView } from "./solid.js";
 import { Theme } from "./theme.js";
+import { loadView, openView } from "./views.js";
 
 const REST = 120; // ms without a change before Plotly takes the paths back
-const PATIENCE = 2500; // ms without a reply before the page says so
-
-/** @type {Record<string, new (layer: HTMLElement, page: Page) => StageView>} */
-const VIEWS = {
-  "3d": SolidView,
-  step: AnatomyView,
-  rates: RatesView,
-  basins: BasinsView,
-  lottery: GrowingView,
-};
 
 export class Page {
   /** @type {Json} */
@@ -49,7 +35,6 @@ export class Page {
   #introducing = false;
   #untuned = "";
   #later = 0;
-  #waiting = 0;
 
   /** @param {HTMLElement} root @param {import("./channel.js").Channel} channel */
   constructor(root, channel) {
@@ -59,8 +44,9 @@ export class Page {
     this.theme = new Theme(root, () => this.draw());
     this.controls = new Controls(root, channel);
     this.controls.addEventListener("edit", () => this.#edited());
-    channel.addEventListener("reply", () => this.#replied());
-    channel.addEventListener("connection", () => this.#wait(!channel.connected));
+    this.controls.addEventListener("preview", () => this.draw());
+    this.notices = new Notices(root, channel);
+    channel.addEventListener("reply", () => this.#received());
     this.dialog = new Dialog(this);
     this.lesson = new LessonFlow(this);
     watchFiles(this);
@@ -73,7 +59,7 @@ export class Page {
   }
 
   get settled() {
-    return this.source.settled;
+    return this.source.settled && this.parts === this.source.parts;
   }
 
   #edited() {
@@ -81,14 +67,12 @@ export class Page {
     if (this.#introducing && this.player.playing) this.player.seek(this.player.steps);
     this.#introducing = false;
     this.root.ariaBusy = "true";
-    this.#waiting ||= setTimeout(() => this.#wait(true), PATIENCE);
   }
 
-  /** @param {boolean} waiting */
-  #wait(waiting) {
-    clearTimeout(this.#waiting);
-    this.#waiting = 0;
-    find(this.root, '[data-notice="waiting"]').hidden = !waiting;
+  #received() {
+    const loading = loadView(this.source.parts.scene.mode);
+    if (loading) loading.then(() => this.#received());
+    else this.#replied();
   }
 
   #replied() {
@@ -105,9 +89,8 @@ export class Page {
       this.#patch(region, parts[`html.${region.getAttribute("data-region")}`]);
     }
     if (this.settled) this.controls.restore();
-    this.#wait(false);
     this.dialog.update();
-    if (answered.opening || answered.edits.length || answered.download) this.#notify(errors);
+    if (answered.opening || answered.edits.length || answered.download) this.notices.show(errors);
     if (errors.length && answered.edits.length) this.controls.refused(answered.edits.at(-1), place);
 
     if (first) {
@@ -124,7 +107,7 @@ export class Page {
     this.#readPaths();
     if (answered.opening && at !== null) this.player.seek(at);
     const teaching = this.lesson.update();
-    this.view ??= this.#openView();
+    this.view ??= openView(this);
     this.player.pace = this.view.pace;
     this.#offerUndo(answered, errors);
     if (
@@ -138,14 +121,6 @@ export class Page {
       this.player.play();
     }
     this.draw();
-  }
-
-  #openView() {
-    const stage = find(this.root, ".stage");
-    const flat = this.facts.mode === "3d" && !hasWebGL();
-    if (flat) this.#notify([stage.dataset.noWebgl ?? ""]);
-    stage.replaceChildren();
-    return new ((!flat && VIEWS[this.facts.mode]) || ContourView)(add(stage, "div", "layer"), this);
   }
 
   /** The runs as they were before tuning can be had back, until the problem changes. @param {Json} request @param {string[]} errors */
@@ -163,19 +138,6 @@ export class Page {
     this.#html.set(region, html);
   }
 
-  /** @param {string[]} messages */
-  #notify(messages) {
-    const notice = find(this.root, '[data-notice="errors"]');
-    const lines = find(notice, "div");
-    lines.replaceChildren();
-    for (const message of messages) add(lines, "p", "").textContent = message;
-    notice.hidden = !messages.length;
-    // Shown afresh, a popover comes out on top of an open dialog.
-    const notices = find(this.root, ".notices");
-    notices.togglePopover(false);
-    notices.togglePopover(true);
-  }
-
   draw() {
     this.theme.use(this.printing ? "light" : this.facts.theme, this.facts.present);
     this.#readPaths();
@@ -190,7 +152,7 @@ export class Page {
   #readPaths() {
     this.paths = this.parts.looks.map((/** @type {Look} */ look, /** @type {number} */ index) => {
       /** @type {RunData} */
-      const data = this.parts[`run.${index}`];
+      const data = this.controls.ahead.preview[index] ?? this.parts[`run.${index}`];
       const outcome = find(this.root, `[data-outcome-of="${index}"]`);
       setText(outcome, data.words);
       outcome.dataset.outcome = data.outcome;
@@ -219,6 +181,5 @@ export class Page {
   #click({ target }) {
     const button = target instanceof Element ? target.closest("button") : null;
     if (button?.dataset.zoom) this.view?.zoom?.(button.dataset.zoom);
-    if (button?.hasAttribute("data-dismiss")) this.#notify([]);
   }
 }

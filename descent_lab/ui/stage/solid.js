@@ -7,12 +7,6 @@ import { Sheet } from "./sheet.js";
 
 const HOME = [0.45, -1.3, 1.35, 0, 0, -0.14];
 
-export function hasWebGL() {
-  const context = document.createElement("canvas").getContext("webgl");
-  context?.getExtension("WEBGL_lose_context")?.loseContext();
-  return Boolean(context);
-}
-
 export class SolidView {
   #camera = HOME;
   /** The point of the ground under the pointer. @type {Json | undefined} */

@@ -1,9 +1,7 @@
 // Joins the page to Streamlit, which calls `connect` with every reply.
 
-import { Address } from "./address.js";
 import { Channel } from "./channel.js";
 import { savedFiles } from "./files.js";
-import { Page } from "./page.js";
 
 /** @typedef {{data: Uint8Array, setStateValue(name: string, value: unknown): void}} Component */
 
@@ -27,6 +25,17 @@ function load(tag, properties) {
   );
 }
 
+/**
+ * Streamlit would compress these 5 MB afresh for each visitor, and lets no browser keep them. So they
+ * come ready compressed, under a name that changes with their version.
+ * @param {string} url
+ */
+async function loadPlotly(url) {
+  const { body } = await fetch(url, { cache: "force-cache" });
+  const script = await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  await load("script", { src: URL.createObjectURL(new Blob([script], { type: "text/javascript" })) });
+}
+
 /** @param {string} plotlyUrl */
 async function start(plotlyUrl) {
   const channel = new Channel((request) => latest.setStateValue("request", request));
@@ -35,12 +44,15 @@ async function start(plotlyUrl) {
   Object.assign(channel.standing, { address, languages: navigator.languages });
   channel.files = savedFiles();
   channel.open(location.search); // the server works on it while Plotly loads
-  await Promise.all([
-    load("script", { src: plotlyUrl }),
+  const [{ Page }, { Address }] = await Promise.all([
+    import("./page.js"),
+    import("./address.js"),
+    loadPlotly(plotlyUrl),
     load("link", { rel: "stylesheet", href: new URL("page.css", import.meta.url).href }),
   ]);
   // Outside Streamlit's own tree, which fades and may remount its elements during a rerun.
   const root = document.body.appendChild(document.createElement("div"));
+  root.dataset.reactAriaTopLayer = "true"; // or Streamlit's dialogs would make the page inert
   document.getElementById("root")?.setAttribute("inert", "");
 
   const page = new Page(root, channel);

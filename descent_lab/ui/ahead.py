@@ -1,0 +1,45 @@
+"""The runs for a slider's neighbouring stops, sent ahead of the hand that drags it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+import optim
+from descent_lab.figures import paths
+from descent_lab.figures.arrays import Json
+from descent_lab.scene import Scene, edit
+
+MOST_BYTES = 800_000
+MOST_STOPS = 40
+_ROW = 22  # bytes, at most, for a step's position and loss
+_MODEL = 45_000  # and for a run's model view
+
+
+def ahead(scene: Scene, name: str, texts: Sequence[str]) -> dict[str, dict[int, Json]]:
+    """For as many of the values as fit, from the first on: each run that the value changes.
+
+    They come from the same loop as any other run, so they are exact.
+    """
+    kind, place, knob = name.split(".")
+    if kind != "knob" or scene.landscape.size > 2 or scene.curve == "rate":
+        return {}
+    # The run may have been changed or removed since the browser asked.
+    if knob not in {name for run in scene.runs[int(place) :][:1] for name, _value in run.knobs}:
+        return {}
+    changed = range(len(scene.runs)) if scene.share and knob == "alpha" else [int(place)]
+    lens = paths.Lens.of(scene)
+    each = _ROW * (scene.steps + 1) * (1 + (lens != paths.Lens(lens.plane)))
+    each += _MODEL * bool(scene.landscape.picture())
+    texts = texts[: min(MOST_BYTES // (each * len(changed)), MOST_STOPS)]
+    scenes = [edit(scene, name, text) for text in texts]
+    found: dict[str, dict[int, Json]] = {text: {} for text in texts}
+    setup = scene.setup
+    for index in changed if scenes else ():
+        runs = [other.runs[index] for other in scenes]
+        knobs = dict(runs[0].knobs) | {knob: np.array([run[knob] for run in runs])}
+        batch = optim.run_batch(
+            runs[0].optimizer, setup.landscape, setup.start, setup.steps, setup.effects, **knobs
+        )
+        for column, (text, run) in enumerate(zip(texts, runs, strict=True)):
+            found[text][index] = paths.run_data(setup, run, batch[column], lens)
+    return found

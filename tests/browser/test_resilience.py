@@ -1,0 +1,124 @@
+"""A slow network, a server that dies, and replicas."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+import urllib.request
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+
+from tests import harness
+from tests.browser.test_teaching import upload
+from tests.delay import delayed
+
+BOWL = "surface=bowl&start=1,1&steps=40&opt=gd:alpha=0.1"
+STEP_DOWN = """(slider) => {
+  slider.stepDown(3);
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+  return document.querySelector(".outcome").textContent;
+}"""
+
+
+def test_a_slider_shows_its_exact_run_before_any_reply(visit, server):
+    with delayed(server, 0.3) as distant:
+        lab = visit(f"{distant}/?{BOWL}")
+        with lab.page.expect_event("console", lambda message: message.text == "replied"):
+            lab.page.evaluate("""() => {
+              const { parse } = JSON;
+              JSON.parse = (text) => {
+                if (text.startsWith?.('{"ahead"')) console.log("replied");
+                return parse(text);
+              };
+            }""")
+            lab["[data-knob=alpha]"].hover()
+        lab.settle()
+        # α = 0.075 multiplies θ by 0.85 at each step, so the loss ends at 2 × 0.85⁸⁰.
+        assert lab["[data-knob=alpha]"].evaluate(STEP_DOWN) == "Still moving · loss 4.51e−6"
+        lab.settle()
+        assert_allclose(lab.paths()[0][1], (0.85, 0.85))
+
+        # What was fetched for the old start must not be shown for a new one.
+        x, y = lab.grab(".start")
+        lab.page.mouse.move(x - 40, y + 30)
+        box = lab[".start"].bounding_box()
+        assert_allclose((box["x"] + 20, box["y"] + 20), (x - 40, y + 30), atol=2)
+        lab.page.mouse.up()
+        lab.settle()
+        before = lab[".outcome"].inner_text()
+        assert lab["[data-knob=alpha]"].evaluate(STEP_DOWN) == before
+        lab.settle()
+
+
+def test_a_restart_in_mid_drag_loses_nothing(visit):
+    port = harness.free_port()
+    url, command = f"http://127.0.0.1:{port}", harness.streamlit("app.py", port)
+    with harness.serving(command, url):
+        lab = visit(f"{url}/?surface=line-fit&steps=200&opt=gd")
+        upload(lab, "data", "0,1\n1,3\n2,5\n")
+        x, y = lab.grab("[data-knob=alpha]")
+        lab.page.mouse.move(x - 10, y)
+    lab.page.mouse.move(x - 45, y)
+    lab.page.mouse.up()
+    alpha = lab.control("knob.0.alpha").input_value()
+    expect(lab["[data-notice=disconnected]"]).to_be_visible()
+    lab.page.wait_for_timeout(6000)  # long enough for Streamlit to bring up its own dialog
+    lab["[data-testid=play]"].click(timeout=3000)
+    lab.page.wait_for_function("document.querySelector('[data-play=scrub]').value % 200 > 5")
+    with harness.serving(command, url):
+        lab.page.wait_for_url(f"**alpha={alpha}&**", timeout=90_000)
+        lab.settle()
+        expect(lab["[data-notice=disconnected]"]).to_be_hidden()
+        expect(lab["[data-testid=data]"]).to_contain_text("3 rows")
+        expect(lab["[data-notice=errors]"]).to_be_hidden()
+
+
+NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+
+
+@pytest.mark.skipif(not NGINX and not os.environ.get("CI"), reason="nginx is not installed")
+def test_behind_nginx_a_visitor_outlives_their_replica(visit):
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder.chmod(0o755)
+        replicas = dict(stack.enter_context(harness.server()) for _ in range(2))
+        url = f"http://127.0.0.1:{harness.free_port()}"
+        addresses = [address.removeprefix("http://") for address in (url, *replicas)]
+        values = dict(
+            zip(("LISTEN", "APP1", "APP2"), addresses, strict=True), CACHE=f"{folder}/cache"
+        )
+        template = (harness.ROOT / "deploy/nginx.conf.template").read_text()
+        compose = (harness.ROOT / "deploy/compose.yaml").read_text()
+        assert all(f"      {name}: " in compose for name in values)
+        temporary = "".join(
+            f"{kind}_temp_path {folder}/{kind};"
+            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        site = re.sub(r"\$\{(\w+)\}", lambda found: values[found[1]], template)
+        (folder / "nginx.conf").write_text(
+            f"daemon off; pid {folder}/pid; events {{}} http {{ {temporary} log_format to '$uri "
+            f"$upstream_addr'; access_log {folder}/log to;\n{site} }}"
+        )
+        nginx = subprocess.Popen([NGINX, "-e", "stderr", "-c", folder / "nginx.conf"])
+        stack.callback(lambda: (nginx.terminate(), nginx.wait()))
+        time.sleep(1)
+
+        lab = visit(f"{url}/?{BOWL}")
+        used = set(re.findall(r"127\.0\.0\.1:\d+", (folder / "log").read_text()))
+        assert len(used) == 1
+        script = next(request for request in lab.requests if "/static/js/index" in request)
+        again = urllib.request.Request(script, headers={"Accept-Encoding": "gzip"})
+        with urllib.request.urlopen(again) as reply:
+            assert (reply.headers["X-Cache"], reply.headers["Content-Encoding"]) == ("HIT", "gzip")
+
+        replicas[f"http://{used.pop()}"].kill()
+        lab.type("knob.0.alpha", "0.25")
+        assert lab.paths()[0][1] == [0.5, 0.5]
+        lab.press("mode", "step")  # its code comes only now, from the other replica
+        expect(lab[".algorithm .result"].first).to_have_text("0.5")
