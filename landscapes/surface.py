@@ -1,7 +1,7 @@
 """A two-variable landscape made from a formula, with a scene worth seeing on it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -102,6 +102,17 @@ class Surface(Landscape):
             near = at[:, tips][:, None]
             slopes[:, tips] = (self.value(near + shifts) - self.value(near - shifts)) / 2e-7
         return np.where(np.isnan(loss), np.nan, slopes)
+
+    def training(self, seed: int, steps: int) -> Callable[[Array], Array]:
+        program, values = self.formula.program, [float(value) for value in self._values]
+
+        def gradient(points: Array) -> Array:
+            # For one path the arithmetic is on two numbers, where Python's floats are far quicker.
+            if points.shape == (2,):
+                return np.array(program.gradient(*points.tolist(), *values), dtype=float)
+            return self.gradient(points)
+
+        return gradient if program.total else self.gradient
 
     def outside(self, points: Array) -> NDArray[np.bool_]:
         if self.formula.program.total:

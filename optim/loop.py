@@ -61,12 +61,12 @@ def iterate(
     values["grad"] = effects.disturbed(objective.training(effects.seed, steps))
     shares = effects.shares(steps).tolist() if effects.varies_alpha else []
     inputs = itemgetter(*optimizer.inputs)
-    pause = between_steps.get()
+    pause, counts = between_steps.get(), "t" in optimizer.inputs
     for t in count(1):
         if pause and t % 16 == 1:
             pause()
         # As an array, t takes β**t through NumPy, which rounds alike alone and in a batch.
-        values["t"] = np.array(float(t))
+        values["t"] = np.array(float(t)) if counts else None
         if t <= len(shares):
             values["alpha"] = knobs["alpha"] * shares[t - 1]
         values = optimizer.rule(*inputs(values))

@@ -1,4 +1,4 @@
-"""The lesson file, which docs/lessons.md describes."""
+"""The lesson file, which docs/teaching.md describes."""
 
 import re
 from dataclasses import dataclass

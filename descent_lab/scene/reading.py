@@ -95,10 +95,10 @@ def choice(
     def squash(word: str) -> str:
         return re.sub(r"[\W_]", "", _tidy(word))
 
-    known = {squash(alias): key for alias, key in (aliases or {}).items() if key in keys}
-    known |= {squash(key): key for key in keys}
     if text.strip() in keys:
         return text.strip()
+    known = {squash(alias): key for alias, key in (aliases or {}).items() if key in keys}
+    known |= {squash(key): key for key in keys}
     if squash(text) in known:
         return known[squash(text)]
     if close := difflib.get_close_matches(squash(text[:40]), known, 1, 0.65):

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +15,7 @@ from streamlit.components.v1 import declare_component
 from descent_lab.scene.link import split_link
 from descent_lab.ui.assets import PLOTLY, STAGE
 from descent_lab.ui.exchange import Request, answer
+from descent_lab.ui.turns import crowded
 from descent_lab.ui.visit import Files
 
 _LOADER = """
@@ -66,7 +68,8 @@ def main() -> None:
         st.set_page_config(page_title="Descent Lab", layout="wide")
     else:
         request = Request(**sent)
-        reply = answer(request, st.session_state.setdefault("files", Files()))
+        files = st.session_state.setdefault("files", Files())
+        reply = answer(replace(request, ahead=()) if crowded(id(files)) else request, files)
         body = reply.body
         if request.commit:
             _write_address(reply.link)

@@ -1,8 +1,11 @@
 """The page's controls and text, as HTML. The browser only patches it in and reports input."""
 
 from itertools import groupby, permutations
+from operator import attrgetter
 
+from cachetools import cached
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
 
 from descent_lab import lessons
 from descent_lab.experiments import lottery, race
@@ -44,6 +47,14 @@ def _qr_code(link: str) -> str:
     return segno.make_qr(link, error="L").svg_inline(omitsize=True, border=3, light="#fff")
 
 
+@cached({}, lambda kind, chosen: (kind, chosen, current.get()))
+def _options(kind: str, chosen: str) -> Markup:
+    """A picker's entries, which are most of the page's HTML and seldom change."""
+    members = OPTIMIZERS.values() if kind == "opt" else SURFACES.values()
+    groups = [(group, list(own)) for group, own in groupby(members, attrgetter("group"))]
+    return Markup(template("options").render(groups=groups, chosen=chosen))
+
+
 _templates = Environment(
     loader=PackageLoader("descent_lab.ui"),
     autoescape=True,
@@ -76,8 +87,7 @@ _templates.globals.update(
     training_sliders=sliders.training_sliders,
     schedule_outline=sliders.schedule_outline,
     effect_words=words.effect_words,
-    optimizer_groups=[(g, list(o)) for g, o in groupby(OPTIMIZERS.values(), lambda o: o.group)],
-    surface_groups=[(g, list(s)) for g, s in groupby(SURFACES.values(), lambda s: s.group)],
+    options=_options,
     most_runs=MOST_RUNS,
 )
 

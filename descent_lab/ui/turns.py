@@ -9,9 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from cachetools import TTLCache
+
 from optim.loop import between_steps
 
 LIGHT = 0.08  # seconds of work that a request does without waiting for anyone
+_CROWD = 8  # visitors who have asked for something in the last three seconds
 _SILENT = 0.25  # one not heard from for this long is itself waiting, and must hold nobody up
 
 
@@ -57,3 +60,13 @@ def taking_turns(background: bool = False) -> Iterator[None]:
         between_steps.reset(token)
         with _lock:
             _turns.discard(mine)
+
+
+_recent: TTLCache[int, None] = TTLCache(10_000, ttl=3)
+
+
+def crowded(visitor: int) -> bool:
+    """Notes this visitor, and says whether so many are active that work on spec should stop."""
+    with _lock:
+        _recent[visitor] = None
+        return len(_recent) > _CROWD

@@ -37,6 +37,9 @@ class Problem(Surface):
     def gradient(self, points: ArrayLike) -> Array:
         return self.batched(self.slopes, points)
 
+    def training(self, seed: int, steps: int) -> Callable[[Array], Array]:
+        return self.gradient
+
     def hessian(self, points: ArrayLike) -> Array:
         return Landscape.hessian(self, points)
 

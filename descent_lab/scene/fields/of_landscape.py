@@ -1,0 +1,104 @@
+"""Reading the fields that say which loss it is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from descent_lab.language import _
+from descent_lab.scene import reading
+from descent_lab.scene.model import (
+    Scene,
+)
+from descent_lab.scene.reading import InputError, Report, choice
+from landscapes import SURFACES, FormulaError, from_formula
+from landscapes.notation import GREEK
+from landscapes.problems.regression import Regression
+
+
+def read_parameter(scene: Scene, name: str, text: str) -> Scene:
+    parameters = {parameter.name: parameter for parameter in scene.landscape.parameters}
+    letters = {letter: greek for greek, letter in GREEK.items()}
+    parameter = parameters[choice(name, "param", parameters, letters)]
+    label, (low, high) = f"param {parameter.name}", parameter.limits
+    if parameter.scale == "switch":
+        value = float(reading.switch(text, label))
+    elif parameter.scale == "count":
+        value = reading.whole(text, label, (int(low), int(high)))
+    else:
+        value = reading.number(text, label, (low, high))
+    with _explained("param"):
+        changed = scene.landscape.having(**{parameter.name: value})
+    # A setting that moves the home view has made another surface of it.
+    same = changed.view == scene.landscape.view
+    return (
+        replace(scene, landscape=changed) if same else replace(scene.on(changed), steps=scene.steps)
+    )
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FormulaError as error:
+        raise InputError(f"{name}: {_(error.template, **error.values)}") from None
+
+
+def with_data(scene: Scene, pair: tuple[int, int] | None = None) -> Scene:
+    """The scene's problem on two columns of the upload: by default, the first two of numbers."""
+    if not isinstance(scene.landscape, Regression):
+        raise InputError(_("data: only line-fit and logistic take a data set."))
+    assert scene.upload
+    with _explained("data"):
+        return scene.on(scene.landscape.fitted_to(scene.upload.dataset(pair)))
+
+
+def read_data(scene: Scene, text: str) -> Scene:
+    if not text:
+        return scene.on(SURFACES.get(scene.landscape.key, scene.landscape))
+    digest, _colon, columns = text.partition(":")
+    if not (scene.upload and scene.upload.digest == digest):
+        raise InputError(
+            _("data: a link does not carry uploaded data, so this is the built-in set. Open the "
+              "same file to see the scene as it was.")
+        )  # fmt: skip
+    places = [scene.upload.place(name) for name in re.split(r"[,;]", columns) if columns]
+    if len(places) not in (0, 2):
+        raise InputError(_("Two columns of numbers, x and y, are needed."))
+    return with_data(scene, (places[0], places[1]) if places else None)
+
+
+def read_parameters(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
+    for name, value in reading.assignments(";".join(texts)):
+        try:
+            scene = read_parameter(scene, name, value)
+        except InputError as error:
+            report(error)
+    return scene
+
+
+def write_parameters(scene: Scene) -> list[str]:
+    text = reading.write_assignments((p.name, p.value) for p in scene.landscape.parameters)
+    return [text] if text else []
+
+
+def read_surface(scene: Scene, text: str) -> Scene:
+    labels = {surface.label: key for key, surface in SURFACES.items()}
+    return scene.on(SURFACES[choice(text, "surface", SURFACES, labels)])
+
+
+def read_formula(scene: Scene, text: str) -> Scene:
+    # Spaces of any kind become plain ones, but a new line may end a statement.
+    plain = re.sub(r"[^\S\n]", " ", text)
+    try:
+        return scene.on(from_formula(plain))
+    except FormulaError as error:
+        message = _(error.template, **error.values)
+        if not error.place:
+            raise InputError(_("formula: {message}", message=message)) from None
+        start, end = error.place
+        marked = f"{plain[max(start - 12, 0) : start]}▸{plain[start : min(end + 8, start + 30)]}"
+        raise InputError(
+            _("formula, at character {place} ({marked}): {message}", place=start + 1,
+              marked=marked.strip(), message=message), error.place,
+        ) from None  # fmt: skip

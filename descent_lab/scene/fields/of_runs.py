@@ -1,0 +1,82 @@
+"""Reading the fields that say how the runs go."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from descent_lab.language import _
+from descent_lab.scene import reading
+from descent_lab.scene.model import (
+    MOST_RUNS,
+    Run,
+    Scene,
+)
+from descent_lab.scene.reading import InputError, Report, choice, show
+from descent_lab.scene.training import TRAINING, random_start
+from optim import OPTIMIZERS
+from optim.effects import SCHEDULES
+
+KNOB_ALIASES = {
+    "lr": "alpha", "α": "alpha", "learning rate": "alpha",
+    "β": "beta", "beta1": "beta", "β1": "beta", "momentum": "beta",
+    "γ": "gamma", "beta2": "gamma", "β2": "gamma", "rho": "gamma",
+    "ε": "eps", "epsilon": "eps", "weight decay": "decay",
+}  # fmt: skip
+
+
+def read_optimizer(text: str) -> str:
+    labels = {optimizer.label: key for key, optimizer in OPTIMIZERS.items()}
+    return choice(text, "opt", OPTIMIZERS, labels | {"sgd": "gd"})
+
+
+def read_knob(run: Run, name: str, text: str) -> Run:
+    knobs = {knob.name: knob for knob in run.optimizer.knobs}
+    knob = knobs[choice(name, f"opt {run.key}", knobs, KNOB_ALIASES)]
+    return run.having(**{knob.name: reading.number(text, f"{run.key} {knob.name}", knob.limits)})
+
+
+def read_runs(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
+    if len(texts) > MOST_RUNS:
+        report(InputError(_("opt: a scene holds at most {most} runs.", most=MOST_RUNS)))
+    runs = []
+    for text in texts[:MOST_RUNS]:
+        key, _colon, knobs = text.partition(":")
+        try:
+            run = Run.suited(read_optimizer(key), scene.landscape)
+        except InputError as error:
+            report(error)
+            continue
+        for name, value in reading.assignments(knobs):
+            try:
+                run = read_knob(run, name, value)
+            except InputError as error:
+                report(error)
+        runs.append(run)
+    return scene.with_runs(tuple(runs), 0) if runs else scene
+
+
+def read_anneal(scene: Scene, text: str) -> Scene:
+    kind, _colon, rest = text.partition(":")
+    scene = scene.with_effects(anneal=choice(kind, "anneal", SCHEDULES))
+    for name, value in reading.assignments(rest):
+        floor = TRAINING[choice(name, "anneal", ["floor"])]
+        scene = scene.with_effects(floor=reading.number(value, "anneal floor", floor.limits))
+    return scene
+
+
+def write_anneal(scene: Scene) -> str | None:
+    effects = scene.effects
+    return None if effects.anneal == "none" else f"{effects.anneal}:floor={show(effects.floor)}"
+
+
+def read_start(scene: Scene, text: str) -> Scene:
+    if scene.landscape.size > 2:
+        raise InputError(_("start: with this many parameters, the seed picks the start."))
+    if text.strip().lower() == "random":
+        return replace(scene, start=random_start(scene))
+    x, y = reading.numbers(text, "start", "1,1.5")
+    return replace(scene, start=(x, y))
+
+
+def read_share(scene: Scene, text: str) -> Scene:
+    shared = replace(scene, share=reading.switch(text, "share"))
+    return shared.with_runs(scene.runs, scene.selected)
