@@ -9,7 +9,7 @@ _CATALOGUE = (
         "rosenbrock", "Rosenbrock", "Valleys",
         "A curved valley: easy to find, and slow to follow to its end.",
         written("(1 - x)**2 + 100*(y - x**2)**2"),
-        view=(-2, 2, -1, 3), start=(-1.5, -0.5), steps=1000, rate=0.001, stride=0.5,
+        view=(-2, 2, -1, 3), start=(-1.4, -0.6), steps=1000, rate=0.001, stride=0.5,
     ),
     Surface(
         "beale", "Beale", "Valleys",

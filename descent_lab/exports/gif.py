@@ -27,14 +27,21 @@ def animation(backdrop: str, frames: Sequence[str]) -> bytes:
 
     ground = picture(backdrop)
 
-    def whole(url: str) -> Image.Image:
-        return Image.alpha_composite(ground, picture(url)).convert("RGB")
+    def whole(moving: Image.Image) -> Image.Image:
+        return Image.alpha_composite(ground, moving).convert("RGB")
 
-    # One palette for all frames, so that only what moves has to be stored again.
-    palette = whole(frames[-1]).quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (
-        whole(url).quantize(palette=palette, dither=Image.Dither.NONE) for url in frames
-    )
+    # One palette for all frames, so that only what moves has to be stored again: the backdrop's
+    # many near shades, and then the few strong colours of the paths.
+    still = ground.convert("RGB").quantize(160)
+    strong = whole(picture(frames[-1])).quantize(96, Image.Quantize.MAXCOVERAGE)
+    still.putpalette([*(still.getpalette() or []), *(strong.getpalette() or [])])
+
+    def frame(url: str) -> Image.Image:
+        moving = picture(url)
+        mapped = whole(moving).quantize(palette=still, dither=Image.Dither.NONE)
+        return Image.composite(mapped, still, moving.getchannel("A").point([0] + [255] * 255))
+
+    first, *rest = map(frame, frames)
     file, durations = io.BytesIO(), [_FRAME] * len(rest) + [_REST]
     first.save(
         file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False

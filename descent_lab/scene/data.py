@@ -7,7 +7,7 @@ import numpy as np
 
 from descent_lab.language import _
 from descent_lab.scene.reading import InputError, choice, quote, whole
-from descent_lab.scene.tables import Table, is_number, read_table
+from descent_lab.scene.tables import Table, read_table
 from landscapes.landscape import Array
 from landscapes.problems.regression import Dataset
 
@@ -69,7 +69,14 @@ def read_upload(text: str) -> Upload:
 
 
 def _numbers(table: Table, index: int) -> Array:
-    return np.array([float(cell) if is_number(cell) else np.nan for cell in table.column(index)])
+    return np.array(list(map(_number, table.column(index))))
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return np.nan
 
 
 def data_words(data: Dataset) -> str:

@@ -18,6 +18,8 @@ _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # a thousand and more, or a
 _ERROR = re.compile(r"#[A-Z]+[/!?]")  # as a spreadsheet shows one: #DIV/0!, #N/A
 # An accountant's negative number, (1.5) or 1.5-, as a whole cell.
 _OWED = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")
+_MARKED = re.compile(r"\d[, ']\d|\.\d+\.|(?<!\d),\d")
+_GROUPED = re.compile(r"\d[. ']\d|,\d+,")
 _SAMPLE = 200
 
 
@@ -55,7 +57,7 @@ def _split(text: str, separator: str) -> list[tuple[int, list[str]]]:
         text = re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text).replace("\t", " ")
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        rows = [(reader.line_num, list(map(str.strip, cells))) for cells in reader]
     except csv.Error:
         raise InputError(
             _("Line {line}: a quotation mark is never closed.", line=reader.line_num)
@@ -92,13 +94,13 @@ def read_table(text: str, most_rows: int) -> Table:
         raise InputError(_("A table can have at most {most} rows.", most=most_rows))
     named = len(header) if separator == "," and len(header) > 1 else width
     for line, cells in body:
-        if any(cells[named:]) and _count(cells) > 1:
+        if len(cells) > named and any(cells[named:]) and _count(cells) > 1:
             raise InputError(
                 _("Line {line} has more values than there are columns. With decimal commas, "
                   "separate the columns by semicolons.", line=line)
             )  # fmt: skip
     lines = [line for line, _cells in body]
-    even = [(cells + [""] * width)[:width] for _line, cells in body]
+    even = [row if len(row) == width else (row + [""] * width)[:width] for _line, row in body]
     names = [""] * (width - len(header)) + header[-width:] if separator == " " else header
     return Table((names + [""] * width)[:width], _respelled(even, lines, separator), lines)
 
@@ -116,11 +118,11 @@ def _is_gappy(cells: list[str]) -> bool:
 
 
 def _respelled(rows: list[list[str]], lines: list[int], separator: str) -> list[list[str]]:
-    marked = (
-        c for cells in rows for c in cells if "," in c or " " in c or "'" in c or c.count(".") > 1
-    )
-    if not any(map(is_number, marked)):
+    every = "\n".join(map("\n".join, rows))
+    if not _MARKED.search(every):
         return rows
+    if separator == ";" and not _GROUPED.search(every):  # the usual European file, done quickly
+        return [[cell.replace(",", ".") for cell in cells] for cells in rows]
     numbers = [cell for cells in rows for cell in cells if is_number(cell)]
     votes = Counter(_decimal_mark(cell) for cell in numbers)
     doubtful = next((cell for cell in numbers if _EITHER.fullmatch(cell) and "," in cell), None)

@@ -68,7 +68,7 @@ export class Channel extends EventTarget {
   /** @param {string} link */
   open(link) {
     this.#queue = [];
-    this.ask({ link, opening: true, restore: this.files });
+    this.ask({ link, opening: true, ...(this.count ? {} : { restore: this.files }) });
   }
 
   /** @param {Json} fields */

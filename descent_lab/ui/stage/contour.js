@@ -190,15 +190,13 @@ export class ContourView {
       showlegend: true,
     }));
     const drawn = [...data.filter((trace) => paths || !trace.uid?.startsWith("run")), ...starts];
-    const legend = {
-      x: 0.01,
-      y: 0.99,
-      bgcolor: theme.paint("var(--veil)"),
-      font: { color: ring.line.color },
-    };
+    // The legend gets a strip of its own above the figure.
+    const strip = facts.mode === "side" ? 0 : 2 * layout.font.size * Math.ceil(keys.length / 3);
+    const legend = { orientation: "h", x: 0, y: 1, yanchor: "bottom", font: { color: ring.line.color } };
+    const margin = { ...layout.margin, t: layout.margin.t + strip };
     return {
       data: [...drawn.map((trace) => ({ ...trace, showlegend: false })), ...keys],
-      layout: { ...layout, legend, showlegend: facts.mode !== "side" },
+      layout: { ...layout, legend, showlegend: strip > 0, margin, height: layout.height + strip },
     };
   }
 

@@ -4,6 +4,7 @@ import { find } from "./dom.js";
 
 const FRAMES = 100;
 const WIDEST = 800; // px, for a GIF
+const FONT = "Arial, Helvetica, sans-serif"; // a picture cannot use the page's web font
 const PRINT = 3; // pixels for each one on screen
 
 /** @param {string} src @returns {Promise<HTMLImageElement>} */
@@ -42,7 +43,11 @@ export async function exportPicture(page, format, progress) {
     Object.assign(pen, { fillStyle: paper }).fillRect(0, 0, canvas.width, canvas.height);
     if (figure) {
       /** @type {Json} */
-      const layout = { ...figure.layout, paper_bgcolor: paper };
+      const layout = {
+        ...figure.layout,
+        paper_bgcolor: paper,
+        font: { ...figure.layout.font, family: FONT },
+      };
       const options = {
         format: format === "svg" ? "svg" : "png",
         width: layout.width,
@@ -54,11 +59,13 @@ export async function exportPicture(page, format, progress) {
       );
       if (format === "svg") return new Blob([decodeURIComponent(url.slice(url.indexOf(",") + 1))]);
       canvas.width = Math.round(layout.width * scale);
+      canvas.height = Math.round(layout.height * scale);
       pen.drawImage(await image(url), 0, 0, canvas.width, canvas.height);
     }
     /** @type {HTMLCanvasElement} */
     const sheet = find(stage, ".plot + .sheet, .sheet:only-child");
-    const overlay = () => pen.drawImage(sheet, 0, 0, canvas.width, canvas.height);
+    const overlay = () =>
+      pen.drawImage(sheet, 0, canvas.height - size.height * scale, canvas.width, size.height * scale);
     if (still) {
       if (["step", "3d"].includes(page.facts.mode)) {
         sheet.dataset.ratio = `${PRINT}`;
