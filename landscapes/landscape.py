@@ -62,7 +62,9 @@ class Landscape(ABC):
         centre = np.where(smooth, moved, points)
         if len(points) == 2:
             doubtful = ~(near & smooth)
-            near[doubtful] = self._surrounded(points[:, doubtful], 1.5 * radius)
+            # A gap of exactly half a turn is a level valley, or one too gentle to measure.
+            gap = self._widest_gap(points[:, doubtful], 1.5 * radius)
+            near[doubtful] = gap < np.pi + np.where(near[doubtful], 1e-6, -1e-9)
 
         # Heights along each main axis settle the kind even where the Hessian is zero.
         ways = np.concatenate([axes, -axes], axis=2).transpose(1, 2, 0)
@@ -82,14 +84,14 @@ class Landscape(ABC):
         )
         return kind, centre
 
-    def _surrounded(self, points: Array, radius: float) -> NDArray[np.bool_]:
-        """Whether no direction leads down all around: false on the sloping floor of a crease."""
+    def _widest_gap(self, points: Array, radius: float) -> Array:
+        """Between the gradients' headings around each point. Past half a turn, a way leads down."""
         turns = np.linspace(0, 2 * np.pi, 16, endpoint=False)[:, None] + 0.1
         gx, gy = self.gradient(points[:, None] + radius * np.array([np.cos(turns), np.sin(turns)]))
         headings = np.sort(np.arctan2(gy, gx), axis=0)
         gaps = np.diff(headings, axis=0, append=headings[:1] + 2 * np.pi)
         level = ((gx == 0) & (gy == 0)).any(axis=0) | (_norm(self.gradient(points)) == 0)
-        return np.asarray(level | (gaps.max(axis=0) <= np.pi + 1e-6))
+        return np.where(level, 0, gaps.max(axis=0))
 
 
 def _norm(vectors: Array) -> Array:

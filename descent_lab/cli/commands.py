@@ -12,7 +12,7 @@ from descent_lab.experiments import maps, race, report
 from descent_lab.experiments.checking import check, verdict_words
 from descent_lab.experiments.terrain import minima
 from descent_lab.language import _
-from descent_lab.scene import InputError, Scene, edit
+from descent_lab.scene import InputError, Scene
 from descent_lab.scene.printed import read_path
 from descent_lab.scene.reading import number, quote, whole
 from descent_lab.ui.visit import Files, Visit
@@ -28,9 +28,10 @@ def _serve(args: Namespace) -> None:
 
 def _runnable(args: Namespace, files: Files | None = None, mode: str = "contour") -> Scene:
     scene = scene_of(args, files or Files())
-    edit(scene, "mode", mode)  # refuses what has no meaning for this landscape
+    if mode not in scene.modes:
+        raise InputError(_("This command needs a surface with two parameters."))
     with np.errstate(all="ignore"):
-        if not np.isfinite(scene.landscape.value(scene.setup.start)):
+        if mode != "basins" and not np.isfinite(scene.landscape.value(scene.setup.start)):
             raise InputError(_("start: the loss cannot be computed there."))
     return scene
 
@@ -76,7 +77,7 @@ def _map_rates(args: Namespace) -> str:
 
 
 def _map_basins(args: Namespace) -> str:
-    scene = edit(scene_of(args, Files()), "mode", "basins")
+    scene = _runnable(args, mode="basins")
     x, y = maps.cell_centres(scene.view, whole(args.size, "size", (1, _LONGEST_AXIS)))
     ends, known = maps.basins(scene.setup, scene.runs[0], x, y), minima(scene.landscape, scene.view)
     reached = maps.which_minimum(ends, known)

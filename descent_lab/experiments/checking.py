@@ -26,6 +26,8 @@ class Verdict:
 
 @np.errstate(all="ignore")
 def check(setup: Setup, run: Run, printed: Printed) -> Verdict:
+    if len(printed.points) == 1 and (np.abs(printed.points - setup.start) <= printed.slack).all():
+        raise InputError(_("That is only the start. Give at least one step after it."))
     counted = np.array(printed.steps or range(len(printed.points)))
     # The first row may be the start or step 1, whatever the student's loop called it.
     readings = [counted + shift for shift in (0, 1, -1) if counted[0] + shift >= 0]

@@ -36,7 +36,7 @@ def as_csv(scene: Scene) -> str:
 
 
 def as_table(scene: Scene) -> str:
-    rows = [["opt", "outcome", "steps", "x", "y", "loss"]]
+    rows = [["opt", "outcome", "at step", "final x", "final y", "final loss"]]
     for run, t in zip(scene.runs, traces(scene), strict=True):
         steps = len(t.loss) - 1 if t.settled is None else t.settled
         rows.append(
@@ -46,7 +46,7 @@ def as_table(scene: Scene) -> str:
 
 
 def as_race(scene: Scene) -> str:
-    rows = [["opt", "steps", "evaluations", "loss", f"successes/{race.STARTS}"]]
+    rows = [["opt", "steps", "evaluations", "loss", f"success, {race.STARTS} starts"]]
     for run in scene.runs:
         found = race.result(scene.setup, run)
         values = (found.steps, found.evaluations, found.loss)

@@ -4,7 +4,7 @@ import base64
 import io
 from collections.abc import Sequence
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from descent_lab.language import _
 from descent_lab.scene import InputError
@@ -36,10 +36,18 @@ def animation(backdrop: str, frames: Sequence[str]) -> bytes:
     strong = whole(picture(frames[-1])).quantize(96, Image.Quantize.MAXCOVERAGE)
     still.putpalette([*(still.getpalette() or []), *(strong.getpalette() or [])])
 
+    def mapped(image: Image.Image, where: Image.Image) -> Image.Image:
+        return Image.composite(
+            image.quantize(palette=still, dither=Image.Dither.NONE), still, where
+        )
+
+    # The legend's few pixels get no shades of their own, so they take strong colours too.
+    error = ImageChops.difference(ground.convert("RGB"), still.convert("RGB")).convert("L")
+    still = mapped(ground.convert("RGB"), error.point([0] * 6 + [255] * 250))
+
     def frame(url: str) -> Image.Image:
         moving = picture(url)
-        mapped = whole(moving).quantize(palette=still, dither=Image.Dither.NONE)
-        return Image.composite(mapped, still, moving.getchannel("A").point([0] + [255] * 255))
+        return mapped(whole(moving), moving.getchannel("A").point([0] + [255] * 255))
 
     first, *rest = map(frame, frames)
     file, durations = io.BytesIO(), [_FRAME] * len(rest) + [_REST]

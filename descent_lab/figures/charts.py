@@ -251,7 +251,7 @@ def _theory(chart: Chart) -> list[Json]:
     if len(chart.run.knobs) == 1:
         top = chart.setup.steps
         edge = [(cell(chart.x, bend.limit(0)), y) for y in (0, 0.9 * top, 2 * top)]
-        best, name = (cell(chart.x, bend.best_descent), 0.1 * top), "αλ<sub>max</sub> = 2"
+        best, name = (cell(chart.x, bend.best_descent), 0.03 * top), "αλ<sub>max</sub> = 2"
     elif set(chart.names) == {"alpha", "beta"}:
         order = 1 if chart.names[0] == "alpha" else -1
 
@@ -274,7 +274,8 @@ def _theory(chart: Chart) -> list[Json]:
     optimum = {
         "type": "scatter", "mode": "markers+text", "name": "optimum", "x": best[:1], "y": best[1:],
         "marker": {"symbol": "star", "size": 15, "color": "#ffb627", "line": {"width": 1}},
-        "text": ["  " + _("best in theory")], "textposition": "bottom right",
+        "text": ["  " + _("best in theory")],
+        "textposition": "top right" if len(chart.names) == 1 else "bottom right",
         "textfont": {"color": "#ffd27a"},
     }  # fmt: skip
     return [boundary, optimum]

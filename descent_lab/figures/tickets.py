@@ -69,7 +69,7 @@ def figure(setup: Setup, run: Run, count: int) -> Json:
         xaxis=style.axis(_("weights pruned, %"), tickvals=lottery.LEVELS, fixedrange=True),
         yaxis=style.axis(
             _("held-out accuracy, %"),
-            domain=[0.42, 1],
+            domain=[0.48, 1],
             showgrid=True,
             gridcolor=style.LINE,
             fixedrange=True,
@@ -78,7 +78,7 @@ def figure(setup: Setup, run: Run, count: int) -> Json:
         showlegend=True,
         dragmode=False,
         annotations=[],
-        legend={"x": 0.02, "y": 0.44, "yanchor": "bottom", "bgcolor": "var(--veil)"},
+        legend={"x": 0.02, "y": 0.5, "yanchor": "bottom", "bgcolor": "var(--veil)"},
     )
     network = setup.landscape
     assert isinstance(network, Network)

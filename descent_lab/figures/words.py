@@ -69,6 +69,8 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
             return _("Left the formula’s domain at step {step}", step=last + 1)
         case Outcome.OSCILLATING:
             return _("Oscillating without settling · loss {loss}", loss=loss)
+        case Outcome.UNFINISHED if last and (trace.path[-1] == trace.path[-2]).all():
+            return _("Stalled short of a minimum · loss {loss}", loss=loss)
         case Outcome.UNFINISHED:
             return _("Still moving · loss {loss}", loss=loss)
 

@@ -132,13 +132,15 @@ class Scene:
         return scene
 
     def on(self, surface: Surface) -> "Scene":
-        """The same runs on another surface. An α that was twice its default still is."""
+        """The same runs on another surface. α suits it, and a race of two αs keeps their ratio."""
+        keys = [run.key for run in self.runs]
 
         def carried(run: Run) -> Run:
             old, new = (Run.suited(run.key, s) for s in (self.landscape, surface))
             changed = {name: value for name, value in run.knobs if value != old[name]}
             if "alpha" in changed and old["alpha"] != new["alpha"]:
                 alpha = float(f"{run['alpha'] * new['alpha'] / old['alpha']:.2g}")
+                alpha = alpha if keys.count(run.key) > 1 else new["alpha"]
                 changed["alpha"] = min(alpha, run.optimizer.knobs[0].limits[1])
             return new.having(**changed)
 

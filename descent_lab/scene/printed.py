@@ -141,4 +141,7 @@ def _slack(cells: list[list[str]]) -> Array:
             digits = (lead - last)[kind].max()
             finest = -400 if scientific[kind].any() else last[kind].min()
             place[kind] = np.minimum(np.maximum(lead - digits, finest), last)[kind]
+    # Nobody rounds a path to whole numbers, so those are meant exactly.
+    if not scientific.any() and last.min() >= 0:
+        place[:] = -8
     return np.asarray(0.5 * 10.0 ** np.minimum(place, 300))

@@ -16,12 +16,13 @@ from descent_lab.ui.visit import Files
 
 
 def keep(files: Files, kind: str, text: str, scene: Scene) -> None:
-    """Reads a file, and only then lets it replace the one before."""
+    """A lesson or a data set replaces the one before only once it has been read."""
     if kind == "lesson":
         files.lesson = read_lesson(text) if text else None
     elif kind == "data":
         files.data = read_upload(text)
     elif kind == "path":
+        files.path = None  # an old verdict must not stand under a path that could not be read
         files.path = read_path(text, scene.landscape.formula.variables) if text.strip() else None
 
 
@@ -47,6 +48,8 @@ def act(scene: Scene, name: str, text: str, files: Files) -> Scene:
         case ["own-lesson", change]:
             files.lesson = _changed(files.lesson or Lesson(_("My lesson"), ()), change, text, scene)
             return replace(scene, lesson="", page=0) if scene.lesson == OWN else scene
+        case ["surface" | "formula"]:
+            return replace(edit(scene, name, text), lesson="", page=0)
     return edit(scene, name, text)
 
 

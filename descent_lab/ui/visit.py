@@ -34,6 +34,11 @@ class Visit:
         lesson = self.lesson(scene)
         return lesson.pages[scene.page] if lesson else None
 
+    def strayed(self, scene: Scene) -> bool:
+        """Whether the runs are no longer the ones that the lesson's words are about."""
+        written = lessons.turn(scene, scene.lesson, scene.page, self.files.lesson)
+        return (scene.setup, scene.runs) != (written.setup, written.runs)
+
     @property
     def private(self) -> bool:
         """Whether the address leads here from this machine only."""

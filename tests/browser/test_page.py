@@ -1,6 +1,9 @@
+import io
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.harness import PHONE
@@ -240,3 +243,32 @@ def test_a_phone_works_by_touch(visit):
     swipe(*[(box["x"] + part * box["width"], box["y"] + 18) for part in (0.66, 0.3)])
     assert alpha(lab) < 0.01
     assert lab.paths()[0][1][0] == pytest.approx(lab.paths()[0][0][0] * (1 - 2 * alpha(lab)))
+
+
+@pytest.mark.parametrize("link", ["", "mode=side", "formula=log(x)+y^2", "surface=forgetting"])
+def test_a_change_leaves_the_same_picture_as_opening_its_link(visit, link):
+    lab = visit(link)
+    for rate in ("0.0001", "30", "0.0003", "40"):
+        lab.type("knob.0.alpha", rate)
+    pictures = [
+        np.array(Image.open(io.BytesIO(each["[data-testid=stage]"].screenshot())), dtype=int)
+        for each in (lab, visit(lab.page.url))
+    ]
+    assert (np.abs(pictures[0] - pictures[1]).max(axis=2) > 40).sum() < 30
+
+
+def test_scrolling_a_phone_over_a_slider_leaves_it_as_it_was(visit):
+    lab = visit(**PHONE)
+    before, box = lab.field("opt"), lab["[data-knob=beta]"].first.bounding_box()
+    touch = lab.page.context.new_cdp_session(lab.page)
+    for kind, rise in [
+        ("touchStart", 0),
+        *(("touchMove", n) for n in range(20, 200, 20)),
+        ("touchEnd", 0),
+    ]:
+        finger = [{"x": box["x"] + 40, "y": box["y"] + 18 - rise}] * (kind != "touchEnd")
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": finger})
+    lab.page.wait_for_timeout(600)
+    lab.settle()
+    assert lab[".lab"].evaluate("(lab) => lab.scrollTop") > 50
+    assert lab.field("opt") == before

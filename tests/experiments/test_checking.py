@@ -105,6 +105,12 @@ def test_both_values_are_given(check):
     assert "step 2: you have (0.47, 0.2), and it should be (0.47, 0.135)" in said
 
 
+def test_whole_numbers_are_exact(cli, tmp_path):
+    (tmp_path / "path").write_text("2,2\n2,2\n2,2")
+    scene = "?surface=bowl&start=2,2&opt=gd:alpha=0.05"
+    assert "at step 1" in cli("check", scene, "--path", tmp_path / "path", code=1)
+
+
 def test_single_precision_is_no_mistake(check):
     assert "32-bit" in check(str(student(adam(), np.float32).tolist()))
 
@@ -117,6 +123,7 @@ def test_the_apps_own_csv_is_read(check, cli):
     ("text", "named"),
     [
         ("", "No rows"),
+        ("1,1.5", "only the start"),
         ("0.9\n0.8\n0.7", "No rows"),
         ("[[1. 1.5]\n ...\n [0. 0.]]", "Rows are missing"),
         ("x,y\n1,1.5\n0.9,oops\n0.8,1.3", "Line 3: “oops” is not a number"),

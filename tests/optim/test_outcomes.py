@@ -79,3 +79,7 @@ def test_an_overflowing_path_ends_at_its_last_finite_point():
 
 def test_zero_over_zero_in_a_rule_is_not_called_divergence():
     assert run("adam", SURFACES["bowl"], (1, 0), 10, eps=0).outcome == "undefined"
+
+
+def test_a_slope_that_only_fades_is_no_minimum():
+    assert run("newton", from_formula("exp(-x)+y^2"), (1, 1), 300, alpha=1).outcome == "unfinished"

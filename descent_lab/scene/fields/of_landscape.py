@@ -96,9 +96,7 @@ def read_formula(scene: Scene, text: str) -> Scene:
         message = _(error.template, **error.values)
         if not error.place:
             raise InputError(_("formula: {message}", message=message)) from None
-        start, end = error.place
-        marked = f"{plain[max(start - 12, 0) : start]}▸{plain[start : min(end + 8, start + 30)]}"
-        raise InputError(
-            _("formula, at character {place} ({marked}): {message}", place=start + 1,
-              marked=marked.strip(), message=message), error.place,
-        ) from None  # fmt: skip
+        said = _(
+            "formula, at character {place}: {message}", place=error.place[0] + 1, message=message
+        )
+        raise InputError(said, error.place) from None

@@ -84,7 +84,10 @@ export class ContourView {
     const first = this.plot.element.data.findIndex((trace) => trace.uid === "run00");
     this.plot.move(
       this.#trails.flatMap((_, i) => [0, 1, 2].map((layer) => first + layer * count + i)),
-      this.#trails.flatMap((trail) => trail.traces()),
+      // Plotly passes over a trace without points, and would leave its old ones on screen.
+      this.#trails
+        .flatMap((trail) => trail.traces())
+        .map((trace) => (trace.x.length ? trace : { ...trace, x: [null], y: [null] })),
     );
   }
 

@@ -31,6 +31,16 @@ export class Controls extends EventTarget {
     const press = (/** @type {Event} */ event) => {
       this.gesture++;
       this.#held = event.target;
+      const slider = event.target;
+      if (!(slider instanceof HTMLInputElement && slider.dataset.stops)) return;
+      // A finger that only scrolls the page has moved the thumb by the time that is clear.
+      const [position, text] = [
+        slider.value,
+        /** @type {HTMLInputElement} */ (slider.nextElementSibling).value,
+      ];
+      slider.onpointercancel = () => {
+        if (slider.value !== position) this.send(slider.dataset.edit ?? "", text, true);
+      };
     };
     root.addEventListener("pointerdown", press, true);
     for (const type of ["pointerup", "pointercancel"]) {

@@ -1,6 +1,6 @@
 // Where things fall on the screen.
 
-const GAP = { across: 10, down: 26 }; // between panels; each has its title above it
+const GAP = { across: 20, down: 26 }; // between panels; each has its title above it
 
 /**
  * Equal panels, in the grid that shows `view` largest, each widened to keep both axes to one scale.

@@ -1,4 +1,4 @@
-// A lesson's scene goes through three phases: predict, watch, and read why. A clicker moves it on.
+// A lesson's scene goes through phases: predict, watch, seen, and why. A clicker moves it on.
 
 export class LessonFlow {
   #key = "";
@@ -37,7 +37,7 @@ export class LessonFlow {
     this.#page.root.dataset.phase = phase;
     const button = this.#page.root.querySelector("[data-reveal]");
     if (button)
-      button.textContent = button.getAttribute("data-labels")?.split("|")[Number(phase === "watch")] ?? "";
+      button.textContent = button.getAttribute("data-labels")?.split("|")[Number(phase !== "predict")] ?? "";
   }
 
   /** Says whether a new scene of a lesson has begun. */
@@ -52,11 +52,11 @@ export class LessonFlow {
     return turned && key !== "";
   }
 
-  /** Follows the play bar: moving it is watching, and its end is the answer. */
+  /** Follows the play bar: moving it is watching, and at its end the outcomes show. */
   frame() {
     const { player } = this.#page;
     if (this.phase === "predict" && player.time !== this.#before) this.phase = "watch";
-    if (this.phase === "watch" && player.finished) this.phase = "why";
+    if (this.phase === "watch" && player.finished) this.phase = "seen";
   }
 
   /** @param {string} selector */

@@ -59,6 +59,7 @@ export class Plot {
   /** @param {Json[]} data @param {Json} layout */
   draw(data, layout) {
     this.sketch(false);
+    this.#showLayers(true);
     const first = !this.element.data;
     Plotly.react(this.element, data, { ...layout, width: this.width, height: this.height }, CONFIG);
     if (first) for (const entry of Object.entries(this.#listeners)) this.element.on(...entry);
@@ -67,8 +68,16 @@ export class Plot {
   /** Redraws these traces alone, which spares the contours. @param {number[]} traces @param {Json[]} data */
   move(traces, data) {
     this.sketch(false);
-    // Plotly rejects a move that a newer one has overtaken.
-    Plotly.animate(this.element, { traces, data }, AT_ONCE).catch(() => {});
+    // Plotly would delete each of its layers that holds no moved trace, so it must not find them.
+    this.#showLayers(false);
+    const done = () => this.#showLayers(true);
+    Plotly.animate(this.element, { traces, data }, AT_ONCE).then(done, done);
+  }
+
+  /** @param {boolean} found */
+  #showLayers(found) {
+    for (const layer of this.element.querySelectorAll(".contourlayer"))
+      layer.classList.toggle("mlayer", found);
   }
 
   close() {

@@ -5,7 +5,7 @@ import { inside } from "./geometry.js";
 import { Plot } from "./plot.js";
 import { Sheet } from "./sheet.js";
 
-const HOME = [0.45, -1.3, 1.35, 0, 0, -0.14];
+const HOME = [0.48, -1.42, 1.42, 0, 0, -0.14];
 
 export class SolidView {
   #camera = HOME;
@@ -114,15 +114,43 @@ export class SolidView {
     this.#sheet.clear(width, height);
     if (!matrices) return;
     const { dataScale } = this.#scene();
-    for (const { x, y, look, data } of this.#page.paths) {
-      const at = [x, y, unpack(data.z)].map((rows) => between(rows, time));
-      if (!inside(this.#page.facts.view, at[0], at[1])) continue;
-      const [across, up, , depth] = matrices.reduce(
+    const { facts, paths, theme } = this.#page;
+    // What each unit vector, and the origin, become on the way to the screen.
+    const [X, Y, Z, origin] = [0, 1, 2, 3].map((axis) =>
+      matrices.reduce(
         (p, m) => p.map((_, row) => p.reduce((sum, value, column) => sum + value * m[4 * column + row], 0)),
-        [...at.map((value, axis) => value * dataScale[axis]), 1],
-      );
-      if (depth > 0)
-        this.#sheet.mark(look, [((1 + across / depth) * width) / 2, ((1 - up / depth) * height) / 2], 16);
+        [0, 1, 2, 3].map((n) => (n === axis ? (dataScale[n] ?? 1) : 0)),
+      ),
+    );
+    /** @param {Path} path @param {number} when @returns {[number, number] | null} */
+    const place = (path, when) => {
+      const [x, y, z] = [between(path.x, when), between(path.y, when), between(unpack(path.data.z), when)];
+      const part = (/** @type {number} */ n) => x * X[n] + y * Y[n] + z * Z[n] + origin[n];
+      const seen = inside(facts.view, x, y) && part(3) > 0;
+      return seen ? [((1 + part(0) / part(3)) * width) / 2, ((1 - part(1) / part(3)) * height) / 2] : null;
+    };
+    // A long step passes through the ground, so each path is also drawn thinly over everything.
+    const { pen } = this.#sheet;
+    for (const path of paths) {
+      pen.beginPath();
+      let before = null;
+      for (let row = 0; row < Math.min(time + 1, path.x.length); row++) {
+        const at = place(path, Math.min(row, time));
+        if (at && before && Math.abs(at[0] - before[0]) + Math.abs(at[1] - before[1]) < 1) continue;
+        if (at) pen[before ? "lineTo" : "moveTo"](...at);
+        before = at;
+      }
+      Object.assign(pen, { strokeStyle: path.look.colour, lineWidth: 1.3 }).stroke();
+    }
+    const start = place(paths[0], 0);
+    if (start) {
+      pen.beginPath();
+      pen.arc(...start, 7, 0, 2 * Math.PI);
+      Object.assign(pen, { strokeStyle: theme.paint("var(--ink)"), lineWidth: 3 }).stroke();
+    }
+    for (const path of paths) {
+      const ball = place(path, time);
+      if (ball) this.#sheet.mark(path.look, ball, 16);
     }
   }
 
