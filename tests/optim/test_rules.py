@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from landscapes import SURFACES, from_formula
 from optim import OPTIMIZERS, run, run_batch
+from optim.mistakes import miswritten
 
 BOWL, ROSENBROCK = SURFACES["bowl"], SURFACES["rosenbrock"]
 TORCH = json.loads((Path(__file__).parents[1] / "reference/torch_paths.json").read_text())["runs"]
@@ -58,6 +59,10 @@ def test_the_look_ahead_point_is_torchs_nesterov_iterate(case):
 def test_the_look_ahead_keeps_its_alpha():
     trace = run("nag-lookahead", ROSENBROCK, (-1.5, 2), 5000, alpha=0.0005)
     assert trace.outcome == "minimum"
+    slips = {mistake.key: wrong for mistake, wrong in miswritten(OPTIMIZERS["nag-lookahead"])}
+    lost = run(slips["look-ahead-without-alpha"], ROSENBROCK, (-1.5, 2), 5000, alpha=0.0005)
+    assert lost.outcome == "diverged"
+    assert len(lost.path) <= 6  # θ overflows at step 6, and its loss sooner
 
 
 def test_eps_is_outside_the_root():
