@@ -39,15 +39,15 @@ def test_nobody_sees_anothers_scene_language_or_upload(server):
 
 
 def test_heavy_work_waits_for_light_work_and_not_the_other_way(monkeypatch):
-    monkeypatch.setattr(turns, "_SILENT", 60)
+    monkeypatch.setattr(turns, "_SILENT", (60, 60))
     order = []
 
     def heavy():
-        with turns.taking_turns(background=True):
+        with turns.taking_turns(1, background=True):
             between_steps.get()()
             order.append("heavy")
 
-    with turns.taking_turns():
+    with turns.taking_turns(2):
         thread = threading.Thread(target=heavy)
         thread.start()
         time.sleep(0.1)

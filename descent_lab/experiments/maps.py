@@ -15,7 +15,7 @@ from landscapes import CriticalPoint, View
 from landscapes.landscape import Array
 
 MOST_WORK = 2e10  # in the units of `work`: some ten seconds
-_BLOCK = 7_000_000  # numbers of path in memory at a time: 56 MB
+_BLOCK = 4_000_000  # numbers of path in memory at a time: 32 MB
 
 
 @dataclass(frozen=True, eq=False)

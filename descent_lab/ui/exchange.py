@@ -57,7 +57,10 @@ def answer(request: Request, files: Files | None = None) -> Reply:
     reply = Reply(request.link)
     visit = Visit(files or Files(), request.address, request.dialog)
     background = not request.edits and bool(request.tile or request.ahead or request.download)
-    with speaking([language_of(request.link), *request.languages]), taking_turns(background):
+    with (
+        speaking([language_of(request.link), *request.languages]),
+        taking_turns(id(visit.files), background),
+    ):
         try:
             scene = _edited(request, visit, reply)
             with speaking([scene.lang, *request.languages]):

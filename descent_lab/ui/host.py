@@ -1,7 +1,9 @@
 """The one module that touches Streamlit's state and the address bar."""
 
+import gc
 import gzip
 import hashlib
+import sys
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
@@ -43,6 +45,9 @@ def _compressed_plotly() -> TemporaryDirectory[str]:
 
 @st.cache_resource(show_spinner=False)
 def _component() -> Any:
+    # One request computes at a time, and the thread that sends replies should not wait 5 ms for it.
+    sys.setswitchinterval(0.001)
+    gc.freeze()  # or every full collection would go through all of SymPy
     # A version 1 component is how Streamlit serves a folder; neither of these is ever shown.
     stage = declare_component(f"stage-{_stamp()}", path=STAGE)
     library = declare_component(f"plotly-{version('plotly')}", path=_compressed_plotly().name)
@@ -69,7 +74,7 @@ def main() -> None:
     else:
         request = Request(**sent)
         files = st.session_state.setdefault("files", Files())
-        reply = answer(replace(request, ahead=()) if crowded(id(files)) else request, files)
+        reply = answer(replace(request, ahead=()) if crowded() else request, files)
         body = reply.body
         if request.commit:
             _write_address(reply.link)

@@ -13,9 +13,10 @@ from cachetools import TTLCache
 
 from optim.loop import between_steps
 
-LIGHT = 0.08  # seconds of work that a request does without waiting for anyone
+LIGHT = 0.08  # seconds of work up to which requests are served in the order they came
 _CROWD = 8  # visitors who have asked for something in the last three seconds
-_SILENT = 0.25  # one not heard from for this long is itself waiting, and must hold nobody up
+# A request not heard from for this long is itself waiting for something, and holds nobody up.
+_SILENT = (0.25, 1.0)  # seconds, for a light one and for a heavy one
 
 
 @dataclass(eq=False)
@@ -29,44 +30,47 @@ class _Turn:
         """In doublings, so that two heavy requests do not swap at every step."""
         return int(self.used / LIGHT).bit_length(), self.arrived
 
+    def holds_up(self, other: "_Turn") -> bool:
+        return self.rank < other.rank and other.heard - self.heard < _SILENT[self.used >= LIGHT]
+
 
 _turns: set[_Turn] = set()
-_lock = threading.Lock()
+_recent: TTLCache[int, float] = TTLCache(10_000, ttl=3)  # what each visitor's last request used
+_changed = threading.Condition()
 
 
 @contextmanager
-def taking_turns(background: bool = False) -> Iterator[None]:
-    """Work in the `background`, such as refining a map, counts as heavy from its first step."""
-    began = time.thread_time() - LIGHT * background
-    mine = _Turn(LIGHT * background)
+def taking_turns(visitor: int, background: bool = False) -> Iterator[None]:
+    """A request counts as heavy from the outset if it is `background` work, such as refining a
+    map, or if it comes right after a very heavy one of the same visitor."""
+    began = time.thread_time()
+    with _changed:
+        handicap = LIGHT * (background or _recent.get(visitor, 0) > 4 * LIGHT)
+        _turns.add(mine := _Turn(handicap))
 
     def pause() -> None:
-        mine.used = time.thread_time() - began
-        while True:
-            mine.heard = now = time.monotonic()
-            if mine.used < LIGHT:
-                return
-            with _lock:
-                if not any(t.rank < mine.rank and now - t.heard < _SILENT for t in _turns):
-                    return
-            time.sleep(0.01)
+        with _changed:
+            before = mine.rank
+            mine.used, mine.heard = handicap + time.thread_time() - began, time.monotonic()
+            if mine.rank != before:
+                _changed.notify_all()
+            while any(turn.holds_up(mine) for turn in _turns):
+                _changed.wait(0.1)
+                mine.heard = time.monotonic()
 
-    with _lock:
-        _turns.add(mine)
     token = between_steps.set(pause)
     try:
+        pause()
         yield
     finally:
         between_steps.reset(token)
-        with _lock:
+        with _changed:
             _turns.discard(mine)
+            _recent[visitor] = time.thread_time() - began
+            _changed.notify_all()
 
 
-_recent: TTLCache[int, None] = TTLCache(10_000, ttl=3)
-
-
-def crowded(visitor: int) -> bool:
-    """Notes this visitor, and says whether so many are active that work on spec should stop."""
-    with _lock:
-        _recent[visitor] = None
+def crowded() -> bool:
+    """Whether so many visitors are active that nothing should be computed on spec."""
+    with _changed:
         return len(_recent) > _CROWD
