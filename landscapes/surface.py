@@ -13,6 +13,8 @@ from landscapes.landscape import Array, Landscape, View
 from landscapes.picture import Mark, Picture
 from landscapes.program import Compiled, Formula
 
+_AT_ONCE = 400_000  # points × operations
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -131,6 +133,12 @@ class Surface(Landscape):
         at = np.asarray(points, dtype=float)
         if at.shape[:1] != (2,):
             raise ValueError(f"points need x and y on their first axis, not shape {at.shape}")
+        # A long formula keeps all its partial results, so a large grid goes through in pieces.
+        if at[0].size > (block := max(_AT_ONCE // self.cost, 1000)):
+            flat = at.reshape(2, -1)
+            cuts = range(0, flat.shape[1], block)
+            pieces = [self._call(function, flat[:, i : i + block]) for i in cuts]
+            return np.concatenate(pieces, axis=1).reshape(-1, *at.shape[1:])
         results = function(at[0], at[1], *self._values)
         if at.ndim == 1:
             return np.array(results, dtype=float)

@@ -31,7 +31,7 @@ class Part:
 
     @classmethod
     def of(cls, value: object) -> "Part":
-        text = json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+        text = json.dumps(value, allow_nan=False, separators=(",", ":"))
         return cls(hashlib.blake2b(text.encode(), digest_size=9).hexdigest(), text)
 
 
