@@ -30,7 +30,7 @@ def from_formula(text: str) -> Surface:
         view = _view(draft)
         start = _start(draft, view)
         rate = _rate(draft, view, start)
-    stride = _round((view[1] - view[0]) / 40)
+    stride = rounded((view[1] - view[0]) / 40)
     return replace(draft, view=view, start=start, rate=rate, stride=stride)
 
 
@@ -46,8 +46,8 @@ def _parameter(name: str, value: float) -> Parameter:
     return Parameter(name, "a number in the formula", value, (-1e9, 1e9), (-reach, reach))
 
 
-def _round(value: float) -> float:
-    return float(f"{value:.1g}")
+def rounded(value: float, digits: int = 1) -> float:
+    return float(f"{value:.{digits}g}")
 
 
 def square_view(x: float, y: float, half: float) -> View:
@@ -123,4 +123,4 @@ def _rate(surface: Surface, view: View, start: tuple[float, float]) -> float:
     rate = min(
         0.7 / bend, side / 20 / slope + min(side / 8 / slope, bend * (side / slope) ** 2 / 8)
     )
-    return _round(np.clip(rate, 1e-30, 1e6)) if np.isfinite(rate) else 0.1
+    return rounded(np.clip(rate, 1e-30, 1e6)) if np.isfinite(rate) else 0.1

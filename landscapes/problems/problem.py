@@ -56,7 +56,3 @@ class Problem(Surface):
         cuts = range(0, max(flat.shape[1], 1), block)
         found = np.concatenate([function(flat[:, i : i + block]) for i in cuts], axis=-1)
         return found.reshape(*found.shape[:-1], *at.shape[1:])
-
-
-def rounded(value: float, digits: int = 1) -> float:
-    return float(f"{value:.{digits}g}")
