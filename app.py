@@ -1,5 +1,5 @@
 """Streamlit entry point: `streamlit run app.py`."""
 
-from descent_lab.ui.host import main
+from descent_lab.hosts.streamlit.host import main
 
 main()

@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from descent_lab.ui.first_page import first_page_route, open_in_browser
+from descent_lab.hosts.streamlit.first_page import first_page_route, open_in_browser
 
 app = st.App("app.py", routes=[first_page_route()], lifespan=open_in_browser)

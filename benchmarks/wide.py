@@ -228,8 +228,8 @@ def first():
 
 def each():
     def time_of(key, surface):
-        knobs = optim.OPTIMIZERS[key].suggest(surface.rate, surface.stride)
-        return measure.best(lambda: optim.run(key, surface, surface.start, 500, **knobs), 3)
+        knobs = optim.OPTIMIZERS[key].suggest(surface.preset.rate, surface.preset.stride)
+        return measure.best(lambda: optim.run(key, surface, surface.preset.start, 500, **knobs), 3)
 
     surfaces = {key: time_of("adam", s) for key, s in SURFACES.items() if s.size == 2}
     optimizers = {key: time_of(key, SURFACES["beale"]) for key in optim.OPTIMIZERS}

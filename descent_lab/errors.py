@@ -1,6 +1,10 @@
 """How bad input is reported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from descent_lab.language import _
+from landscapes import FormulaError
 
 _LONGEST_QUOTE = 40  # characters
 
@@ -12,7 +16,7 @@ class InputError(ValueError):
 
     def __init__(self, message: str, place: tuple[int, int] | None = None) -> None:
         super().__init__(message)
-        self.place = place  # the characters at fault, in a formula
+        self.place = place  # the characters at fault, in a formula or a rule
 
 
 class AmbiguityError(InputError):
@@ -26,6 +30,24 @@ class AmbiguityError(InputError):
 def refuse(error: InputError) -> None:
     """The Report for callers that want nothing but a whole, good value."""
     raise error
+
+
+@contextmanager
+def explained(field: str) -> Iterator[None]:
+    """Puts a fault in a formula or a rule into the visitor's language, with its place."""
+    try:
+        yield
+    except FormulaError as error:
+        message = _(error.template, **error.values)
+        if not error.place:
+            raise InputError(f"{field}: {message}") from None
+        said = _(
+            "{field}, at character {place}: {message}",
+            field=field,
+            place=error.place[0] + 1,
+            message=message,
+        )
+        raise InputError(said, error.place) from None
 
 
 def shorten(text: str, longest: int = _LONGEST_QUOTE) -> str:

@@ -3,10 +3,12 @@
 from landscapes.catalogue import SURFACES
 from landscapes.critical import CriticalPoint, critical_points
 from landscapes.errors import FormulaError
+from landscapes.functions import from_function
 from landscapes.landscape import Landscape, View
-from landscapes.problems.regression import Dataset
+from landscapes.parts import Parameter
 from landscapes.program import Formula
-from landscapes.surface import Parameter, Surface
+from landscapes.regression import Dataset
+from landscapes.surface import Surface
 from landscapes.typed import from_formula
 
 __all__ = [
@@ -21,4 +23,5 @@ __all__ = [
     "View",
     "critical_points",
     "from_formula",
+    "from_function",
 ]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,8 @@ from landscapes.arrays import Array, View
 from landscapes.critical import CROWD, CriticalPoint, critical_points_around
 from landscapes.errors import FormulaError
 from landscapes.landscape import Landscape
+from landscapes.losses import Loss
+from landscapes.parts import Preset
 
 _USUAL_HALF = 2.0  # half the side of a view, for a surface that has no size of its own
 _NEIGHBOURS = 8
@@ -17,34 +18,35 @@ _OUT_OF_SIGHT = 20  # times the distance to the third nearest critical point
 _NEIGHBOURHOOD = 6  # times the distance to the nearest neighbour
 _NARROWEST = 1e-3  # of its coordinates; the browser draws in 32-bit numbers
 _FEWEST_STEPS, _MOST_STEPS = 300, 2000
+_MOST_WORK = 100_000  # operations × steps; a long formula opens with fewer steps
+_STRIDES_ACROSS = 40  # an adaptive method crosses the view in about this many steps
 _INERTIAS = (0.9, 0.98)
 _AROUND = np.array([[1, -1, 1, -1], [0.73, 0.73, -0.73, -0.73]])[..., None]
 
 
-@dataclass(frozen=True)
-class Framing:
-    view: View
-    start: tuple[float, float]
-    rate: float
-    inertia: float
-    steps: int
-
-
 @np.errstate(all="ignore")
-def suited_framing(landscape: Landscape, numbers: Sequence[float]) -> Framing:
+def suited_preset(loss: Loss, numbers: Sequence[float]) -> Preset:
     """`numbers` are those in its formula, where a narrow well on a wide plain may lie."""
-    view, subject = _view(landscape, numbers)
-    start = _start(landscape, view)
-    if not (subject and subject.kind == "minimum" and subject.heading is None):
-        return Framing(view, start, _rate(landscape, view, start), _INERTIAS[0], _FEWEST_STEPS)
-    goal = np.array([subject.x, subject.y])
-    rate = _rate(landscape, view, start, goal)
-    # A long, shallow valley needs more momentum and more steps. Polyak's analysis says how many.
-    hessian = np.nan_to_num(landscape.curvature(goal, (view[1] - view[0]) / 1000))
-    shrinkage = rate / 2 * max(float(np.linalg.eigvalsh(hessian)[0]), 1e-300)
-    inertia = round(float(np.clip(1 - 2 * math.sqrt(shrinkage), *_INERTIAS)), 2)
-    steps = np.clip(20 / math.sqrt(shrinkage), _FEWEST_STEPS, _MOST_STEPS)
-    return Framing(view, start, rate, inertia, int(rounded(steps)))
+    view, subject = _view(loss, numbers)
+    start, side = _start(loss, view), view[1] - view[0]
+    if subject and subject.kind == "minimum" and subject.heading is None:
+        goal = np.array([subject.x, subject.y])
+        rate = _rate(loss, view, start, goal)
+        # A long, shallow valley needs more momentum and steps. Polyak's analysis says how many.
+        hessian = np.nan_to_num(loss.curvature(goal, side / 1000))
+        shrinkage = rate / 2 * max(float(np.linalg.eigvalsh(hessian)[0]), 1e-300)
+        inertia = round(float(np.clip(1 - 2 * math.sqrt(shrinkage), *_INERTIAS)), 2)
+        steps = int(rounded(np.clip(20 / math.sqrt(shrinkage), _FEWEST_STEPS, _MOST_STEPS)))
+    else:
+        rate, inertia, steps = _rate(loss, view, start), _INERTIAS[0], _FEWEST_STEPS
+    return Preset(
+        view=view,
+        start=start,
+        steps=min(steps, int(rounded(_MOST_WORK / loss.cost))),
+        rate=rate,
+        stride=rounded(side / _STRIDES_ACROSS),
+        inertia=inertia,
+    )
 
 
 def rounded(value: float, digits: int = 1) -> float:

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from landscapes.arrays import Array as Array
-from landscapes.arrays import Mask
+from landscapes.arrays import Gradient, Mask
 from landscapes.arrays import View as View
 from landscapes.quadratic import Quadratic, measured_hessian
 from landscapes.ring import Ring, read_ring
@@ -19,6 +21,14 @@ _STEP_LEFT = 0.03  # of the radius, after one step of Newton's method
 _AN_AREA = 0.1  # of a circle's samples: more than a curve through it would hit
 _TURNS = np.arange(300)
 _AT_ALL_SCALES = np.geomspace(1e-9, 1e9, len(_TURNS)) * np.array([np.cos(_TURNS), np.sin(_TURNS)])
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """A gradient that a loop may copy into its own code, as optim/objective.py describes."""
+
+    gradient: Callable[..., Sequence[Any]]
+    parameter_count: int
 
 
 class Landscape(ABC):
@@ -33,8 +43,23 @@ class Landscape(ABC):
     @abstractmethod
     def gradient(self, points: ArrayLike) -> Array: ...
 
-    def training(self, seed: int, steps: int) -> Callable[[Array], Array]:
-        """The gradient that one run is handed, once a step. Mini-batches would come in here."""
+    @property
+    def arithmetic(self) -> tuple[Arithmetic, tuple[float, ...]] | None:
+        """With its parameters' values, if training is on that gradient throughout."""
+        return None
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether training is known to give the same gradient at every step."""
+        return False
+
+    @property
+    def derivatives(self) -> str:
+        """How they are found, in words."""
+        return "its own gradient"
+
+    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Gradient:
+        """The gradient that one run is handed. Mini-batches would come in here."""
         return self.gradient
 
     def tasks(self, steps: int) -> Sequence[tuple[str, range, "Landscape"]]:

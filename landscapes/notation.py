@@ -1,7 +1,18 @@
-"""The names that formulas use for Greek letters and functions."""
+"""The names that formulas use for Greek letters."""
 
-GREEK = {
-    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ", "eta": "η",
-    "theta": "θ", "kappa": "κ", "lambda": "λ", "mu": "μ", "nu": "ν", "xi": "ξ", "pi": "π",
-    "rho": "ρ", "sigma": "σ", "tau": "τ", "phi": "φ", "chi": "χ", "psi": "ψ", "omega": "ω",
-}  # fmt: skip
+_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi "
+    "psi omega"
+)
+GREEK = dict(zip(_NAMES.split(), "αβγδεζηθκλμνξπρστφχψω", strict=True))
+SYMBOLS = GREEK | {"eps": "ε", "decay": "λ"}  # how a name is shown
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def letter(name: str) -> str:
+    """A name as one would write it in a sentence: alpha is α, and x_1 is x₁."""
+    base, bar, index = name.partition("_")
+    if index.isdigit():
+        return SYMBOLS.get(base, base) + index.translate(_SUBSCRIPTS)
+    return SYMBOLS.get(base, base) + (bar + index if index else "")

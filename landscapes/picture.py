@@ -1,7 +1,7 @@
 """What a problem supplies to show the model behind a point. It names no colours and no library."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from landscapes.landscape import Array, View
 
@@ -20,7 +20,7 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """`moving` says how to draw what `Surface.shapes` gives for each point of a path.
+    """`moving` says how to draw what `Model.shapes` gives for each point of a path.
 
     Shapes are x and y as (2, points of the shape, rows). A boundary is the zero level of a square
     grid over the view, as (1, cells, rows).
@@ -32,3 +32,12 @@ class Picture:
     moving: Literal["line", "loop", "dots", "boundary"]
     axes: tuple[str, str] = ("", "")
     equal: bool = False
+
+
+class Model(Protocol):
+    """What a point of a landscape stands for."""
+
+    def picture(self) -> Picture: ...
+
+    def shapes(self, path: Array) -> Array:
+        """What moves in the picture, for points (parameter, row)."""

@@ -1,91 +1,45 @@
-"""A two-variable landscape made from a formula, with a scene worth seeing on it."""
+"""A landscape with a name: a loss, a preset, and whatever other parts it has."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from landscapes.landscape import Array, Landscape, View
-from landscapes.picture import Mark, Picture
-from landscapes.program import Compiled, Formula
+from landscapes.arrays import Array, Gradient, Mask, View
+from landscapes.landscape import Arithmetic, Landscape
+from landscapes.losses import FormulaLoss, Loss
+from landscapes.parts import Parameter, Parts, Preset
+from landscapes.picture import Model
+from landscapes.program import Formula
+from landscapes.regression import Dataset, Regression
 
-_AT_ONCE = 400_000  # points × operations
+REAL_PROBLEMS = "Real problems"  # a group
 
-
-@dataclass(frozen=True)
-class Parameter:
-    """A number in a formula that gets a slider."""
-
-    name: str
-    meaning: str
-    value: float
-    limits: tuple[float, float]  # what may be typed
-    slider: tuple[float, float]  # what may be dragged
-    scale: str = "linear"  # or "log"; "count" and "switch" take whole numbers
-    word: str = ""  # its label, if that is not its letter
-    needs: str = ""  # the switch that has to be on for this one to count
+Recipe = Callable[["Surface"], Parts]  # from a surface's parameters and data
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Surface(Landscape):
     key: str
-    label: str
-    group: str
-    why: str
-    formula: Formula
-    view: View
-    start: tuple[float, float]
-    steps: int
-    rate: float  # a learning rate that suits gradient descent
-    stride: float  # a step length that suits the adaptive methods
-    inertia: float = 0.9  # a momentum decay that suits the heavy-ball methods
+    label: str = field(compare=False)
+    group: str = field(default="", compare=False)
+    why: str = field(default="", compare=False)
+    formula: Formula  # as it is shown; for a real problem it only describes the loss
+    recipe: Recipe
     parameters: tuple[Parameter, ...] = ()
+    data: Dataset | None = None
     text: str = ""  # what was typed, if anything was
+    parts: Parts = field(init=False, compare=False)
 
-    @property
-    def size(self) -> int:
-        """How many parameters the optimizers move."""
-        return 2
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parts", self.recipe(self))
 
-    @property
-    def cost(self) -> int:
-        """About how many operations one value takes."""
-        return max(self.formula.operations, 1)
+    def __repr__(self) -> str:
+        return f"Surface({self.key or self.text or self.label})"
 
-    @property
-    def symbolic(self) -> bool:
-        """Whether the formula is the loss itself, and not only a description of it."""
-        return True
-
-    @property
-    def is_analytic(self) -> bool:
-        return not self.formula.has_kinks
-
-    @property
-    def has_landmarks(self) -> bool:
-        return self.size == 2
-
-    def initial(self, start: tuple[float, float], seed: int) -> tuple[float, ...]:
-        """Where runs begin. With many parameters the seed decides, as no hand could."""
-        return start
-
-    def picture(self) -> Picture | None:
-        """The model view, if the points stand for something that can be seen."""
-        return None
-
-    def shapes(self, path: Array) -> Array:
-        """What moves in the picture, for points (parameter, row)."""
-        return path[:2, None]
-
-    def guides(self) -> tuple[Mark, ...]:
-        """Lines to draw over the contours."""
-        return ()
-
-    def having(self, **values: float) -> Self:
+    def having(self, **values: float) -> "Surface":
         """The same surface with other values of its parameters."""
         names = [parameter.name for parameter in self.parameters]
         for name in values.keys() - set(names):
@@ -93,66 +47,97 @@ class Surface(Landscape):
         changed = (replace(p, value=values.get(p.name, p.value)) for p in self.parameters)
         return replace(self, parameters=tuple(changed))
 
+    def fitted_to(self, data: Dataset) -> "Surface":
+        if not self.data:
+            raise ValueError(f"{self.key} takes no data")
+        return replace(self, data=data)
+
+    def standardised(self) -> "Surface":
+        """With every switch on, so that descent reaches the fit in whatever units the data has."""
+        return self.having(**{p.name: 1 for p in self.parameters if p.scale == "switch"})
+
+    def setting(self, parameter: str) -> float:
+        return next(p.value for p in self.parameters if p.name == parameter)
+
+    def initial(self, start: tuple[float, float], seed: int) -> tuple[float, ...]:
+        """Where runs begin."""
+        return self.parts.seeded_start(seed) if self.parts.seeded_start else start
+
+    # Its parts.
+
+    @property
+    def loss(self) -> Loss:
+        return self.parts.loss
+
+    @property
+    def preset(self) -> Preset:
+        return self.parts.preset
+
+    @property
+    def view(self) -> View:
+        return self.preset.view
+
+    @property
+    def model(self) -> Model | None:
+        return self.parts.model
+
+    @property
+    def fit(self) -> Regression | None:
+        return self.loss if isinstance(self.loss, Regression) else None
+
+    @property
+    def symbolic(self) -> bool:
+        """Whether the formula is the loss itself."""
+        return isinstance(self.loss, FormulaLoss)
+
+    # As a landscape, it is its loss.
+
+    @property
+    def size(self) -> int:
+        return self.loss.size
+
+    @property
+    def arithmetic(self) -> tuple[Arithmetic, tuple[float, ...]] | None:
+        return self.loss.arithmetic
+
+    @property
+    def is_steady(self) -> bool:
+        return self.loss.is_steady
+
+    @property
+    def is_analytic(self) -> bool:
+        return self.loss.is_analytic
+
+    @property
+    def derivatives(self) -> str:
+        return self.loss.derivatives
+
     def value(self, points: ArrayLike) -> Array:
-        return np.asarray(self._call(self.formula.program.value, points)[0])
+        return self.loss.value(points)
 
     def gradient(self, points: ArrayLike) -> Array:
-        program = self.formula.program
-        found = self._call(program.gradient, points)
-        if program.total or math.isfinite(found.sum()):
-            return found[:2]
-        at, slopes, loss = np.asarray(points, dtype=float), found[:2], found[2]
-        # At a cone's tip the chain rule gives 0/0, and the slope across the point is the answer.
-        tips = np.isnan(slopes).any(axis=0) & np.isfinite(loss)
-        if tips.any():
-            size = np.abs(at[:, tips]).max(axis=0)
-            step = 1e-7 * np.where(size == 0, 1, size)
-            shifts, near = step * np.eye(2)[..., None], at[:, tips][:, None]
-            slopes[:, tips] = (self.value(near + shifts) - self.value(near - shifts)) / (2 * step)
-        return np.where(np.isnan(loss), np.nan, slopes)
-
-    def training(self, seed: int, steps: int) -> Callable[[Array], Array]:
-        program, values = self.formula.program, [float(value) for value in self._values]
-
-        def gradient(points: Array) -> Array:
-            # For one path the arithmetic is on two numbers, where Python's floats are far quicker.
-            if points.shape == (2,):
-                return np.array(program.gradient(*points.tolist(), *values), dtype=float)
-            return self.gradient(points)
-
-        return gradient if program.total else self.gradient
-
-    def outside(self, points: Array) -> NDArray[np.bool_]:
-        if self.formula.program.total:
-            return super().outside(points)
-        return np.asarray(self.formula.program.outside(*points, *self._values))
+        return self.loss.gradient(points)
 
     def hessian(self, points: ArrayLike) -> Array:
-        entries = self._call(self.formula.program.hessian, points)
-        return entries.reshape(2, 2, *entries.shape[1:])
+        return self.loss.hessian(points)
 
-    @cached_property
-    def _values(self) -> Sequence[Any]:
-        return [np.float64(parameter.value) for parameter in self.parameters]
+    def outside(self, points: Array) -> Mask:
+        return self.loss.outside(points)
 
-    @cached_property
-    def _block(self) -> int:
-        return max(_AT_ONCE // self.cost, 1000)
+    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Gradient:
+        return self.loss.training(seed, steps, calls_a_step)
 
-    def _call(self, function: Compiled, points: ArrayLike) -> Array:
-        at = np.asarray(points, dtype=float)
-        if at.shape[:1] != (2,):
-            raise ValueError(f"points need x and y on their first axis, not shape {at.shape}")
-        # A long formula keeps all its partial results, so a large grid goes through in pieces.
-        if at.size // 2 > (block := self._block):
-            flat = at.reshape(2, -1)
-            cuts = range(0, flat.shape[1], block)
-            pieces = [self._call(function, flat[:, i : i + block]) for i in cuts]
-            return np.concatenate(pieces, axis=1).reshape(-1, *at.shape[1:])
-        results = function(at[0], at[1], *self._values)
-        if at.ndim == 1:
-            return np.array(results, dtype=float)
-        stacked = np.empty((len(results), *at.shape[1:]))
-        for row, result in enumerate(results):
-            stacked[row] = result  # a constant derivative arrives as a scalar
-        return stacked
+    def tasks(self, steps: int) -> Sequence[tuple[str, range, Landscape]]:
+        return self.loss.tasks(steps)
+
+    def classify(self, points: Array, radius: Array) -> tuple[NDArray[np.str_], Array]:
+        return self.loss.classify(points, radius)
+
+
+def formula_loss(surface: Surface) -> FormulaLoss:
+    return FormulaLoss(surface.formula, tuple(float(p.value) for p in surface.parameters))
+
+
+def from_its_formula(**preset: Any) -> Recipe:
+    """For a surface that is only a formula. The keywords are those of Preset."""
+    return lambda surface: Parts(formula_loss(surface), Preset(**preset))

@@ -1,23 +1,13 @@
 """A Surface from a typed formula, with a view, a start and rates that suit it."""
 
-from dataclasses import dataclass, replace
-from typing import Self
-
 import numpy as np
 
-from landscapes.framing import rounded, sample_points, suited_framing
+from landscapes.framing import sample_points, suited_preset
+from landscapes.parts import Parameter, Parts
 from landscapes.program import Formula, spell
-from landscapes.surface import Parameter, Surface
+from landscapes.surface import Surface, formula_loss
 
-_MOST_WORK = 100_000  # operations × steps; a long formula opens with fewer steps
-_STRIDES_ACROSS = 40  # an adaptive method crosses the view in about this many steps
-
-
-@dataclass(frozen=True)
-class TypedSurface(Surface):
-    def having(self, **values: float) -> Self:
-        """Its view, start and rates follow its sliders: x² + 7y² needs another α than x² + y²."""
-        return _framed(super().having(**values))  # type: ignore[return-value]
+_LARGEST_PARAMETER = 1e9
 
 
 def from_formula(text: str) -> Surface:
@@ -25,36 +15,20 @@ def from_formula(text: str) -> Surface:
     from landscapes.reader import read_formula  # a first visit need not wait for the grammar
 
     formula, given = read_formula(text)
-    draft = TypedSurface(
+    return Surface(
         key="",
         label="Your formula",
-        group="",
-        why="",
         formula=formula,
-        view=(-2, 2, -2, 2),
-        start=(0, 0),
-        steps=1,
-        rate=0.1,
-        stride=0.1,
+        recipe=_framed,
         parameters=tuple(_parameter(name, given.get(name, 1.0)) for name in formula.parameters),
         text=text,
     )
-    return draft.having()
 
 
-def _framed(surface: TypedSurface) -> TypedSurface:
-    framing = suited_framing(
-        surface, [*surface.formula.numbers, *(p.value for p in surface.parameters)]
-    )
-    return replace(
-        surface,
-        view=framing.view,
-        start=framing.start,
-        steps=min(framing.steps, int(rounded(_MOST_WORK / surface.cost))),
-        rate=framing.rate,
-        stride=rounded((framing.view[1] - framing.view[0]) / _STRIDES_ACROSS),
-        inertia=framing.inertia,
-    )
+def _framed(surface: Surface) -> Parts:
+    """The preset follows the sliders: x² + 7y² needs another α than x² + y²."""
+    loss = formula_loss(surface)
+    return Parts(loss, suited_preset(loss, [*surface.formula.numbers, *loss.values]))
 
 
 @np.errstate(all="ignore")
@@ -72,6 +46,7 @@ def as_text(formula: Formula) -> str:
 
 
 def _parameter(name: str, value: float) -> Parameter:
-    value = min(max(value, -1e9), 1e9)
+    limits = (-_LARGEST_PARAMETER, _LARGEST_PARAMETER)
+    value = min(max(value, limits[0]), limits[1])
     reach = max(5, 2 * abs(value))
-    return Parameter(name, "a number in the formula", value, (-1e9, 1e9), (-reach, reach))
+    return Parameter(name, "a number in the formula", value, limits, (-reach, reach))

@@ -7,6 +7,7 @@ from optim.knobs import Knob
 from optim.loop import Batch, Trace, run, run_batch
 from optim.optimizer import Optimizer
 from optim.outcomes import TOLERANCE, Outcome, arrival_radius
+from optim.rule import Rule
 
 __all__ = [
     "OPTIMIZERS",
@@ -17,6 +18,7 @@ __all__ = [
     "Knob",
     "Optimizer",
     "Outcome",
+    "Rule",
     "Trace",
     "arrival_radius",
     "dissect",

@@ -1,11 +1,14 @@
 """Vector and matrix operations for rules, with the batch on the last axes."""
 
+from typing import Any
+
 import numpy as np
 
 from optim.objective import Array, Function
 
 _HALVINGS = 32
 _AT_ONCE = 8
+_SUFFICIENT = 1e-4  # Armijo’s share of the decrease that the slope promises
 # Up to this size a product is written out, which rounds alike alone and in a batch, but takes n³
 # numbers of memory.
 _SMALL = 8
@@ -17,8 +20,12 @@ def identity(theta: Array) -> Array:
     return np.eye(size).reshape(size, size, *[1] * (theta.ndim - 1))
 
 
-def dot(a: Array, b: Array) -> Array:
-    return np.asarray((a * b).sum(axis=0))
+def first_axis(theta: Array) -> Array:
+    return np.asarray(identity(theta)[0])
+
+
+def dot(a: Any, b: Any) -> Any:
+    return np.add.reduce(a * b)
 
 
 def outer(a: Array, b: Array) -> Array:
@@ -41,10 +48,10 @@ def sandwich(outside: Array, inside: Array) -> Array:
 def solve(matrix: Array, vector: Array) -> Array:
     """H⁻¹g for a symmetric H. Along a direction without curvature the result is zero."""
     known = np.isfinite(matrix).all(axis=(0, 1))
-    bends, axes = np.linalg.eigh(np.where(known, matrix, 0).T)
-    bends, axes = bends.T, axes.T  # now axes[k] is the direction that bends by bends[k]
-    curved = np.abs(bends) > FLAT_SHARE * np.abs(bends).max(axis=0)
-    along = np.where(curved, apply(axes, vector) / bends, 0)
+    curvatures, axes = np.linalg.eigh(np.where(known, matrix, 0).T)
+    curvatures, axes = curvatures.T, axes.T  # now axes[k] is the direction with curvatures[k]
+    curved = np.abs(curvatures) > FLAT_SHARE * np.abs(curvatures).max(axis=0)
+    along = np.where(curved, apply(axes, vector) / curvatures, 0)
     return np.where(known, (axes * along[:, None]).sum(axis=0), np.nan)
 
 
@@ -57,7 +64,7 @@ def search(loss: Function, theta: Array, g: Array, d: Array, alpha: Array) -> Ar
         if not waiting.any():
             break
         trials = alpha * 0.5 ** np.arange(first, first + _AT_ONCE).reshape(-1, *[1] * here.ndim)
-        good = loss(theta[:, None] + trials * d[:, None]) <= here + 1e-4 * trials * slope
-        found = np.where(waiting, (trials * good).max(axis=0), found)
+        good = loss(theta[:, None] + trials * d[:, None]) <= here + _SUFFICIENT * trials * slope
+        found = np.where(waiting, np.where(good, trials, 0).max(axis=0), found)
         waiting = waiting & ~good.any(axis=0)
     return found

@@ -1,94 +1,114 @@
-"""Each step taken apart, by the rule itself: a term's part is what goes missing without it."""
+"""Each step taken apart, by the rule itself: a part is what goes missing without it."""
 
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from optim.effects import PLAIN, Effects
-from optim.loop import Pause, iterate
-from optim.objective import Array, Function, Objective, Values
+from optim.effects import PLAIN, Effects, disturbed
+from optim.objective import Array, Objective, Pause, Values
 from optim.optimizer import Optimizer
+from optim.rewriting import with_gradients_named
+from optim.roles import roles_of
+from optim.rule import THETA, Rule
+from optim.stepping import by_name, take_step
+from optim.training import Training
+
+_FELT = 1e-11  # of θ; a shorter move is lost in its rounding
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """One call for the gradient."""
+
+    at: Array
+    gradient: Array  # what the objective gave there, before any noise or clipping
+    noise: Array  # what was then added to it
 
 
 @dataclass(frozen=True, eq=False)
 class Anatomy:
     """The step is on the last axis of every array."""
 
+    rule: Rule  # with a line of its own for each gradient
     before: dict[str, Array]  # what the rule was given
-    after: dict[str, Array]  # what each of its lines computed
-    at: Array  # where the gradient was taken
-    gradient: Array  # what the objective gave there, before any noise or clipping
-    noise: Array  # what was then added to it
+    lines: list[Array]  # what each line computed
+    after: dict[str, Array]  # the last of those under each name
+    evaluations: list[Evaluation]
+    at: Array  # where the last gradient was taken
     parts: dict[str, Array]  # "momentum", "gradient" and "decay", which sum to the move
     rate: Array  # for each axis, the move that a unit of the raw direction made
 
 
-class _Watched:
-    """Passes an objective on, and notes each gradient that is asked for, and its point."""
-
-    def __init__(self, objective: Objective) -> None:
-        self.points: list[Array] = []
-        self.gradients: list[Array] = []
-        self._training = objective.training
-        self.value, self.gradient = objective.value, objective.gradient
-        self.hessian, self.tasks = objective.hessian, objective.tasks
-        self.outside, self.classify = objective.outside, objective.classify
-
-    def training(self, seed: int, steps: int) -> Function:
-        gradient = self._training(seed, steps)
-
-        def watched(points: Array) -> Array:
-            self.points.append(points)
-            self.gradients.append(gradient(points))
-            return self.gradients[-1]
-
-        return watched
-
-
 @np.errstate(all="ignore")
 def dissect(
-    optimizer: Optimizer, objective: Objective, start: ArrayLike, steps: int,
-    effects: Effects = PLAIN, pause: Pause | None = None, **knobs: float,
-) -> Anatomy:  # fmt: skip
-    theta, settings = np.asarray(start, dtype=float), optimizer.settings(knobs)
-    watched, state = _Watched(objective), optimizer.first_state(theta)
-    updates = iterate(optimizer, watched, theta, steps, effects, settings, pause)
-    rows = [dict(values) for values in islice(updates, steps)]
+    optimizer: Optimizer,
+    objective: Objective,
+    start: ArrayLike,
+    steps: int,
+    effects: Effects = PLAIN,
+    pause: Pause | None = None,
+    **knobs: float,
+) -> Anatomy:
+    rule = with_gradients_named(optimizer.rule)
+    settings = optimizer.settings(knobs)
+    training = Training(replace(optimizer, rule=rule), objective, steps, effects, settings, pause)
+    true_gradient, asked = training.gradient(), list[tuple[Array, Array]]()
 
-    def column(name: str, source: list[Values]) -> Array:
-        return np.moveaxis(np.array([row[name] for row in source], dtype=float), 0, -1)
+    def watched(point: Array) -> Array:
+        asked.append((point, true_gradient(point)))
+        return asked[-1][1]
 
-    after = {name: column(name, rows) for name, _tree in optimizer.equations}
-    before = {name: column(name, [state, *rows[:-1]]) for name in state}
-    before |= {name: column(name, rows) for name in optimizer.inputs if name in {"t", *settings}}
+    taken = list(islice(training.iterate(np.asarray(start, dtype=float), watched), steps))
+    before = {name: _over_steps([step.given[name] for step in taken]) for name in taken[0].given}
+    lines = [_over_steps(line) for line in zip(*(step.results for step in taken), strict=True)]
+    after = by_name(rule, lines)
 
-    def move(*without: str) -> Array:
-        """Every step again at once, with the same gradients, and these inputs at zero."""
-        if not before.keys() & set(without):
-            return after["theta"] - before["theta"]
-        given = {name: 0 * value if name in without else value for name, value in before.items()}
-        again = optimizer.rule(grad=lambda _point: after["g"], **given)
-        return np.asarray(again["theta"] - before["theta"])
+    # The calls come step by step, and so do their draws of noise.
+    size, count = len(before[THETA]), len(asked) // steps
+    calls = np.reshape(asked, (steps, count, 2, size)).transpose(1, 2, 3, 0)
+    noise = effects.noise * effects.draws().standard_normal((steps, count, size)).transpose(1, 2, 0)
+    evaluations = [Evaluation(at, g, xi) for (at, g), xi in zip(calls, noise, strict=True)]
 
-    whole, undecayed, fresh = move(), move("decay"), move("decay", "m")
-    parts = {"momentum": undecayed - fresh} if "m" in before else {}
-    parts["gradient"] = fresh
-    parts |= {"decay": whole - undecayed} if "decay" in before else {}
-    rate = np.broadcast_to(before["alpha"], whole.shape)
-    if optimizer.direction:
-        # Once a move is lost in the rounding of θ, the ratio is noise.
-        felt = np.abs(undecayed) > 1e-11 * np.abs(before["theta"])
-        rate = np.where(felt, np.abs(undecayed / after[optimizer.direction]), np.nan)
-    # The same draws again, added to a gradient of zero, are the noise alone.
-    noise_at = replace(effects, clip=0).disturbed(np.zeros_like)
+    handed = [disturbed(each.gradient, each.noise, effects.clip or None) for each in evaluations]
+    move = after[THETA] - before[THETA]
+    parts = _parts(optimizer.rule, before, handed, move)
+    rate = np.broadcast_to(before.get(optimizer.rate_knob, np.nan), move.shape)
+    if direction := roles_of(rule).direction:
+        undecayed = move - parts.get("decay", 0)
+        felt = np.abs(undecayed) > _FELT * np.abs(before[THETA])
+        rate = np.where(felt, np.abs(undecayed / after[direction]), np.nan)
     return Anatomy(
+        rule=rule,
         before=before,
+        lines=lines,
         after=after,
-        at=np.array(watched.points).T,
-        gradient=np.array(watched.gradients).T,
-        noise=np.array([noise_at(point) for point in watched.points]).T,
+        evaluations=evaluations,
+        at=evaluations[-1].at if evaluations else before[THETA],
         parts=parts,
         rate=rate,
     )
+
+
+def _over_steps(values: Any) -> Array:
+    return np.moveaxis(np.array(values, dtype=float), 0, -1)
+
+
+def _parts(rule: Rule, before: Values, gradients: list[Array], move: Array) -> dict[str, Array]:
+    """Every step again, all at once: first without momentum, and then without gradients too."""
+    roles, theta = roles_of(rule), before[THETA]
+    at_rest = before | {name: roles.at_rest(name, theta) for name in roles.momentum}
+
+    def move_from_rest(handed: list[Array]) -> Array:
+        remaining = iter(handed)
+        results = take_step(rule, at_rest, {"grad": lambda _point: next(remaining)})
+        return np.asarray(np.nan_to_num(by_name(rule, results)[THETA] - theta))  # 0/0 is no move
+
+    fresh = move_from_rest(gradients) if roles.momentum else move
+    parts = {"momentum": move - fresh} if roles.momentum else {}
+    if not roles.has_decay:
+        return parts | {"gradient": fresh}
+    decay = move_from_rest([np.zeros_like(gradient) for gradient in gradients])
+    return parts | {"gradient": fresh - decay, "decay": decay}

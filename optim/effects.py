@@ -1,6 +1,7 @@
 """What training adds around any rule: a changing α, noisy gradients and clipping."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -56,22 +57,31 @@ class Effects:
         warmth = np.minimum((before + 1) / max(self.warmup, 1), 1)
         return np.asarray(warmth * SCHEDULES[self.anneal](before / steps, self.floor))
 
-    def disturbed(self, gradient: Function) -> Function:
+    def draws(self) -> np.random.RandomState:
+        """Of the noise. NumPy has frozen this generator's stream, so a link keeps its picture."""
+        return np.random.RandomState(self.seed)
+
+    def disturbing(self, gradient: Function) -> Function:
         """The gradient as one run sees it. Every run, in a batch too, gets the same draws."""
         if not (self.noise or self.clip):
             return gradient
-        # NumPy has frozen this generator's stream, so a saved link keeps its picture.
-        draws = np.random.RandomState(self.seed)
+        draws = self.draws()
 
-        def grad(theta: Array) -> Array:
-            g = gradient(theta)
+        def seen(theta: Array) -> Array:
+            g, noise = gradient(theta), None
             if self.noise:
-                g = g + self.noise * draws.standard_normal(len(g)).reshape(-1, *[1] * (g.ndim - 1))
-            if self.clip:
-                g = g * np.minimum(1, self.clip / np.hypot.reduce(g, axis=0))
-            return g
+                noise = self.noise * draws.standard_normal(len(g)).reshape(-1, *[1] * (g.ndim - 1))
+            return np.asarray(disturbed(g, noise, self.clip or None))
 
-        return grad
+        return seen
+
+
+def disturbed(gradient: Any, noise: Any | None, longest: Any | None) -> Any:
+    if noise is not None:
+        gradient = gradient + noise
+    if longest is not None:
+        gradient = gradient * np.minimum(1.0, longest / np.hypot.reduce(gradient, axis=0))
+    return gradient
 
 
 PLAIN = Effects()

@@ -1,9 +1,7 @@
-"""The one loop, for a single path or a batch of starts and knob values."""
+"""Running an optimizer, from one start or from a batch of starts and knob values."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,14 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from optim.catalogue import OPTIMIZERS
 from optim.effects import PLAIN, Effects
-from optim.objective import Array, Objective, Values
+from optim.objective import Array, Objective, Pause
 from optim.optimizer import Optimizer
 from optim.outcomes import PROBE, Outcome, judge
+from optim.training import Training
 
-Pause = Callable[[], None]  # called between steps; a server gives way there, or raises to give up
+_COORDINATES_SHOWN = 4
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Trace:
     """One run. Row t holds θ_t and the loss at θ_t; an early end is the last finite point."""
 
@@ -26,6 +25,23 @@ class Trace:
     loss: Array
     outcome: Outcome
     settled: int | None  # the step from which it stays at a critical point
+    derivatives: str = ""  # how they were found
+
+    def __repr__(self) -> str:
+        outcome = self.outcome.value + ("" if self.settled is None else f" at step {self.settled}")
+        if not len(self.path):
+            return f"Trace({outcome}: the loss cannot be computed at the start)"
+        facts = [
+            f"{len(self.path) - 1} steps from {_point(self.path[0])} to {_point(self.path[-1])}",
+            f"loss from {self.loss[0]:.4g} to {self.loss[-1]:.4g}",
+            self.derivatives,
+        ]
+        return f"Trace({outcome}: {', '.join(filter(None, facts))})"
+
+
+def _point(point: Array) -> str:
+    shown = [f"{value:.4g}" for value in point[:_COORDINATES_SHOWN]]
+    return f"({', '.join(shown)}{', …' if len(point) > len(shown) else ''})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,40 +60,23 @@ class Batch:
         path = np.ascontiguousarray(self.path[(..., *at)][:rows])
         with np.errstate(all="ignore"):
             loss = self.objective.value(path.T)
+        outcome = Outcome(self.outcome[at])
         if not (finite := np.isfinite(loss)).all():  # it overflowed on the way, and then came back
-            return Trace(path[: finite.argmin()], loss[: finite.argmin()], Outcome.DIVERGED, None)
-        return Trace(path, loss, Outcome(self.outcome[at]), settled if settled >= 0 else None)
-
-
-def iterate(
-    optimizer: Optimizer, objective: Objective, theta: Array, steps: int, effects: Effects,
-    knobs: Values, pause: Pause | None = None,
-) -> Iterator[Values]:  # fmt: skip
-    """Every quantity that the rule computed, for step 1, 2, and on past `steps` at its last α."""
-    values = optimizer.first_state(theta) | knobs
-    tasks = {rows.start + 1: task for _name, rows, task in objective.tasks(steps)}
-    values["grad"] = effects.disturbed(objective.training(effects.seed, steps))
-    shares = effects.shares(steps).tolist() if effects.varies_alpha else []
-    inputs = itemgetter(*optimizer.inputs)
-    counts = "t" in optimizer.inputs
-    pause_every = 16 if theta.size == 2 else 1  # a step of one path takes only microseconds
-    for t in count(1):
-        if pause and t % pause_every == 0:
-            pause()
-        if t in tasks:
-            values = values | {"loss": tasks[t].value, "hess": tasks[t].hessian}
-        # As an array, t takes β**t through NumPy, which rounds alike alone and in a batch.
-        values["t"] = np.array(float(t)) if counts else None
-        if t <= len(shares):
-            values["alpha"] = knobs["alpha"] * shares[t - 1]
-        values = optimizer.rule(*inputs(values))
-        yield values
+            rows = finite.argmin()
+            path, loss, outcome, settled = path[:rows], loss[:rows], Outcome.DIVERGED, -1
+        derivatives = self.objective.derivatives
+        return Trace(path, loss, outcome, settled if settled >= 0 else None, derivatives)
 
 
 def run_batch(
-    optimizer: Optimizer | str, objective: Objective, start: ArrayLike, steps: int,
-    effects: Effects = PLAIN, pause: Pause | None = None, **knobs: ArrayLike,
-) -> Batch:  # fmt: skip
+    optimizer: Optimizer | str,
+    objective: Objective | Callable[..., Any],
+    start: ArrayLike,
+    steps: int,
+    effects: Effects = PLAIN,
+    pause: Pause | None = None,
+    **knobs: ArrayLike,
+) -> Batch:
     """Run from `start`, of shape (coordinates, ...), whose batch broadcasts with the knobs."""
     if isinstance(optimizer, str):
         if optimizer not in OPTIMIZERS:
@@ -85,38 +84,46 @@ def run_batch(
         optimizer = OPTIMIZERS[optimizer]
     if steps < 0:
         raise ValueError("steps must not be negative")
-    settings = optimizer.settings(knobs)
-    origin = np.asarray(start, dtype=float)
-    shape = np.broadcast_shapes(origin.shape[1:], *map(np.shape, settings.values()))
+    settings, origin = optimizer.settings(knobs), np.asarray(start, dtype=float)
+    if callable(objective):
+        objective = _as_objective(objective, len(origin))
+    varied = {name: value for name, value in settings.items() if isinstance(value, np.ndarray)}
+    shape = np.broadcast_shapes(origin.shape[1:], *(value.shape for value in varied.values()))
+    settings |= {name: np.broadcast_to(value, shape).flatten() for name, value in varied.items()}
     path = np.empty((steps + 1 + PROBE, len(origin), *shape))
     for axis, coordinate in enumerate(origin):
         path[0, axis] = coordinate
 
+    flat = path.reshape(len(path), len(origin), -1)
     with np.errstate(all="ignore"):
-        updates = iterate(optimizer, objective, path[0], steps, effects, settings, pause)
-        for t, values in zip(range(1, len(path)), updates, strict=False):
-            path[t] = values["theta"]
-            if t % 64 == 0 and not np.isfinite(path[t]).any():
-                path[t:] = np.nan
-                break
-        flat = path.reshape(len(path), len(origin), -1)
-        rows, outcome, settled = judge(
-            objective, flat, divides_by_curvature="hess" in optimizer.inputs
-        )
+        Training(optimizer, objective, steps, effects, settings, pause).fill(flat)
+        divides = "hess" in optimizer.rule.called
+        rows, outcome, settled = judge(objective, flat, divides_by_curvature=divides)
     return Batch(
         objective,
         path[:-PROBE],
-        rows.reshape(shape),
-        outcome.reshape(shape),
-        settled.reshape(shape),
+        rows=rows.reshape(shape),
+        outcome=outcome.reshape(shape),
+        settled=settled.reshape(shape),
     )
 
 
 def run(
-    optimizer: Optimizer | str, objective: Objective, start: ArrayLike, steps: int,
-    effects: Effects = PLAIN, **knobs: float,
-) -> Trace:  # fmt: skip
-    """Run one optimizer from one start."""
+    optimizer: Optimizer | str,
+    objective: Objective | Callable[..., Any],
+    start: ArrayLike,
+    steps: int,
+    effects: Effects = PLAIN,
+    **knobs: float,
+) -> Trace:
+    """Run one optimizer from one start, on a landscape or on a plain function."""
     if np.ndim(start) != 1 or any(map(np.ndim, knobs.values())):
         raise ValueError("run takes one start and one value a knob; run_batch takes arrays")
     return run_batch(optimizer, objective, start, steps, effects, None, **knobs)[()]
+
+
+def _as_objective(function: Callable[..., Any], size: int) -> Objective:
+    # Only now, so that nothing else in optim needs more than NumPy.
+    from landscapes.functions import loss_of_function
+
+    return loss_of_function(function, size)

@@ -1,68 +1,56 @@
-"""Rules as they are often miswritten, made by making that very slip in the right rule."""
+"""Rules as they are often miswritten, made by making that very slip in the right rule's tree."""
 
-import inspect
-import re
+import ast
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, wraps
-from typing import Any
+from functools import lru_cache
 
-import numpy as np
-
-from optim.objective import Array, Function, Values
+from optim.functions import VECTOR
 from optim.optimizer import Optimizer
+from optim.rewriting import renamed, rewritten
+from optim.rule import THETA, Assignment, Rule, names_read
 
-Rule = Callable[..., Values]
 Slip = Callable[[Rule], Rule | None]  # None for a rule that cannot have it
 
-_AHEAD = r"grad\(theta - alpha \* beta \* m\)"
-_NESTEROV = r"(?s)grad\(theta\)(.*)alpha \* \(g \+ beta \* m\)"
-_POWER_OF_T = r"(beta|gamma)\*\*t\b"
+# In these patterns A and B are knobs, M is state, N is any name, and other capitals are anything.
+_CORRECTED, _DECAYED = "X / (1 - B**t)", "B**t"
+_LOOK_AHEAD = "(G := grad(theta - A * B * M))"
+_NESTEROV_STEP, _PLAIN_STEP = "theta - A * (G + B * M)", "theta - A * M"
 
 
-def _edit(pattern: str, replacement: str) -> Slip:
-    """A change to the rule's source."""
-
-    def edited(rule: Rule) -> Rule | None:
-        source = inspect.getsource(rule)
-        if (changed := re.sub(pattern, replacement, source)) == source:
-            return None
-        scope = dict(rule.__globals__)
-        exec(changed, scope)
-        made: Rule = scope[rule.__name__]
-        return made
-
-    return edited
+def _slip(pattern: str, replacement: str, then: tuple[str, str] | None = None) -> Slip:
+    return lambda rule: rewritten(rule, (pattern, replacement), *([then] if then else []))
 
 
-def _with_gradient(rule: Rule, make: Callable[[Function, Values], Function]) -> Rule:
-    """The rule with another gradient function, made from the true one and the rule's inputs."""
-    names = tuple(inspect.signature(rule).parameters)
+def _one_correction_left_out(place: int) -> Slip:
+    def slip(rule: Rule) -> Rule | None:
+        has_two = rewritten(rule, (_CORRECTED, "X"), only=1)
+        return has_two and rewritten(rule, (_CORRECTED, "X"), only=place)
 
-    @wraps(rule)
-    def changed(*values: Any) -> Values:
-        inputs = dict(zip(names, values, strict=True))
-        true = inputs["grad"]
-        return rule(**inputs | {"grad": make(true, inputs)}) | {"grad": true}
-
-    return changed
+    return slip
 
 
-def _one_axis_after_the_other(rule: Rule) -> Rule:
-    def gradient_after_x_has_moved(true: Function, inputs: Values) -> Function:
-        move = rule(**inputs)["theta"] - inputs["theta"]
+def _state_not_kept(rule: Rule) -> Rule | None:
+    running = [line.name for line in rule.lines if line.name in names_read(line.tree)]
+    lost = [name for name in running if name in rule.state and rule.shapes[name] == VECTOR]
+    zero = ast.BinOp(ast.Constant(0), ast.Mult(), ast.Name(THETA))
+    return Rule((*(Assignment(name, zero) for name in lost), *rule.lines)) if lost else None
 
-        def gradient(point: Array) -> Array:
-            return np.array([true(point)[0], true(np.array([point[0] + move[0], point[1]]))[1]])
 
-        return gradient
-
-    return _with_gradient(rule, gradient_after_x_has_moved)
+def _one_axis_after_the_other(rule: Rule) -> Rule | None:
+    """A trial step finds how far x moves, and the slope for y is then taken there."""
+    trial, names = [], dict[str, ast.expr]()
+    for line in rule.lines:
+        trial.append(Assignment(f"{line.name}_trial", renamed(line.tree, names)))
+        names[line.name] = ast.Name(trial[-1].name)
+    x_move = ast.parse("first_axis(theta) * (theta_trial - theta)", mode="eval").body
+    slipped = rewritten(rule, ("grad(X)", "where(first_axis(X), grad(X), grad(X + x_move))"))
+    return slipped and Rule((*trial, Assignment("x_move", x_move), *slipped.lines))
 
 
 def with_scaled_gradient(optimizer: Optimizer, factor: float) -> Optimizer:
-    scaled = _with_gradient(optimizer.rule, lambda true, _inputs: lambda at: factor * true(at))
-    return replace(optimizer, rule=scaled)
+    scaled = rewritten(optimizer.rule, ("grad(X)", f"{float(factor)!r} * grad(X)"))
+    return replace(optimizer, rule=scaled or optimizer.rule)
 
 
 @dataclass(frozen=True)
@@ -76,81 +64,78 @@ MISTAKES = (
     Mistake(
         "no bias correction",
         "No bias correction: divide m by 1 − βᵗ, and n by 1 − γᵗ.",
-        (_edit(r" / \(1 - (beta|gamma)\*\*t\)", ""),),
+        (_slip(_CORRECTED, "X"),),
     ),
     Mistake(
         "no bias correction",
         "Only one moment is corrected: divide m by 1 − βᵗ, and also n by 1 − γᵗ.",
-        tuple(
-            _edit(rf"(?s)\A(?=.*beta\*\*t.*gamma\*\*t)(.*?) / \(1 - {knob}\*\*t\)", r"\1")
-            for knob in ("beta", "gamma")
-        ),
+        (_one_correction_left_out(0), _one_correction_left_out(1)),
     ),
     Mistake(
         "t off by one",
         "t is off by one in the bias correction: the first step has t = 1.",
-        (_edit(_POWER_OF_T, r"\1**(t + 1)"), _edit(_POWER_OF_T, r"\1**(t - 1)")),
+        (_slip(_DECAYED, "B**(t + 1)"), _slip(_DECAYED, "B**(t - 1)")),
     ),
     Mistake(
         "t off by one",
         "t is off by one in the bias correction: the second step has t = 2.",
-        (_edit(_POWER_OF_T, r"\1**(t - (t > 1))"),),
+        (_slip(_DECAYED, "B**(t - (t > 1))"),),
     ),
     Mistake(
         "t stuck at 1",
         "t never advances: the bias correction uses βᵗ and γᵗ, not β and γ.",
-        (_edit(_POWER_OF_T, r"\1"),),
+        (_slip(_DECAYED, "B"),),
     ),
     Mistake(
         "corrected moments stored",
         "The corrected moments are stored back: keep m̂ and n̂ apart from m and n.",
-        (_edit(r"\b(m|n)_hat = \1 /", r"\1 = \1_hat = \1 /"),),
+        (_slip("(Y := M / X)", "(Y := M / X), (M := Y)"),),
     ),
     Mistake(
         "ε under the root",
         "ε is under the square root: it belongs outside, as √n + ε.",
-        (_edit(r"\(sqrt\((\w+)\) \+ eps\)", r"sqrt(\1 + eps)"),),
+        (_slip("sqrt(X) + A", "sqrt(X + A)"),),
     ),
     Mistake(
         "a factor (1 − β) on g",
         "There is a factor (1 − β) on g: plain momentum is m ← g + βm.",
-        (_edit(r"m = g \+ beta", "m = (1 - beta) * g + beta"),),
+        (_slip("(M := N + B * M)", "(M := (1 - B) * N + B * M)"),),
     ),
     Mistake(
         "a state that is not kept",
         "The state starts at 0 in every step: keep m and n from one step to the next.",
-        (_edit(r"(?m)^(    (m|n) = .*)\b\2\b", r"\1 0"),),
+        (_state_not_kept,),
     ),
     Mistake(
         "plain momentum",
         "This is plain momentum, not Nesterov’s: nothing looks ahead.",
-        (_edit(_AHEAD, "grad(theta)"), _edit(_NESTEROV, r"grad(theta)\1alpha * m")),
+        (_slip(_LOOK_AHEAD, "(G := grad(theta))"), _slip(_NESTEROV_STEP, _PLAIN_STEP)),
     ),
     Mistake(
         "the other form of Nesterov’s method",
         "This is the other form of Nesterov’s method, not the one that is set.",
         (
-            _edit(rf"(?s){_AHEAD}(.*)alpha \* m", r"grad(theta)\1alpha * (g + beta * m)"),
-            _edit(_NESTEROV, r"grad(theta - alpha * beta * m)\1alpha * m"),
+            _slip(_LOOK_AHEAD, "(G := grad(theta))", then=(_PLAIN_STEP, _NESTEROV_STEP)),
+            _slip(_NESTEROV_STEP, _PLAIN_STEP, then=("grad(theta)", "grad(theta - A * B * M)")),
         ),
     ),
     Mistake(
         "no α in the look-ahead",
         "The look-ahead has no α: it is θ − αβm, not θ − βm.",
         (
-            _edit(_AHEAD, "grad(theta - beta * m)"),
-            _edit(_NESTEROV, r"grad(theta - beta * m)\1alpha * m"),
+            _slip(_LOOK_AHEAD, "(G := grad(theta - B * M))"),
+            _slip(_NESTEROV_STEP, _PLAIN_STEP, then=("grad(theta)", "grad(theta - B * M)")),
         ),
     ),
     Mistake(
         "a flipped sign",
         "A sign is flipped: the step goes uphill. Subtract it from θ.",
-        (_edit(r"theta = theta - ", "theta = theta + "),),
+        (_slip("(theta := X - Y)", "(theta := X + Y)"),),
     ),
     Mistake(
         "a flipped sign",
         "A sign is flipped in the look-ahead: it is θ − αβm.",
-        (_edit(_AHEAD, "grad(theta + alpha * beta * m)"),),
+        (_slip(_LOOK_AHEAD, "(G := grad(theta + A * B * M))"),),
     ),
     Mistake(
         "y updated with the new x",
@@ -160,17 +145,17 @@ MISTAKES = (
     Mistake(
         "a gradient that is never reset",
         "The gradient accumulates, as it is never reset: call zero_grad() before each step.",
-        # As an input, g is state, and so it carries on from step to step.
-        (_edit(r"(?s)theta: Array,(.*?)g = grad", r"theta: Array, g: Array,\1g = g + grad"),),
+        (_slip("(G := grad(X))", "(G := G + grad(X))"),),
     ),
 )
 
 
-@cache
 def miswritten(optimizer: Optimizer) -> list[tuple[Mistake, Optimizer]]:
-    return [
-        (mistake, replace(optimizer, rule=rule))
-        for mistake in MISTAKES
-        for slip in mistake.slips
-        if (rule := slip(optimizer.rule))
-    ]
+    return [(mistake, replace(optimizer, rule=rule)) for mistake, rule in _slipped(optimizer.rule)]
+
+
+@lru_cache(maxsize=32)
+def _slipped(rule: Rule) -> list[tuple[Mistake, Rule]]:
+    made = ((mistake, slip(rule)) for mistake in MISTAKES for slip in mistake.slips)
+    # A slip that drops a knob has made some other method.
+    return [(mistake, slip) for mistake, slip in made if slip and {*slip.knobs} == {*rule.knobs}]

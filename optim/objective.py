@@ -1,6 +1,6 @@
 """What the loop needs from a loss."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -9,6 +9,24 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Function = Callable[[Array], Array]
 Values = dict[str, Any]
+Pause = Callable[[], None]  # called between steps; a server gives way there, or raises to give up
+
+
+class Arithmetic(Hashable, Protocol):
+    """A gradient in two variables that uses only operators and NumPy's element-wise functions.
+
+    The loop copies such a gradient into its own code.
+    """
+
+    @property
+    def parameter_count(self) -> int: ...
+
+    @property
+    def gradient(self) -> Callable[..., Sequence[Any]]:
+        """From x, y and the parameters to both slopes, and then any values that witness them.
+
+        Where a slope or a witness is not finite, the objective's own `gradient` is asked.
+        """
 
 
 class Objective(Protocol):
@@ -18,8 +36,20 @@ class Objective(Protocol):
 
     def gradient(self, points: Array) -> Array: ...
 
-    def training(self, seed: int, steps: int) -> Function:
-        """The gradient that one run is handed, once a step."""
+    @property
+    def arithmetic(self) -> tuple[Arithmetic, tuple[float, ...]] | None:
+        """With its parameters' values, if training is on that gradient throughout."""
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether training gives the same gradient at every step."""
+
+    @property
+    def derivatives(self) -> str:
+        """How they are found, in words."""
+
+    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Function:
+        """The gradient that one run is handed. Within a step, each call sees the same data."""
 
     def tasks(self, steps: int) -> Sequence[tuple[str, range, "Objective"]]:
         """What a run trains on, in turn: each task's name, its steps (from 0), and its loss."""

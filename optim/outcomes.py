@@ -14,6 +14,7 @@ PROBE = 24  # unreported steps past the end, which tell resting from passing thr
 _FINEST_SHARE = 1e-11  # of a point's coordinates; any closer is lost in their rounding
 _ANY_RADIUS = 1e-9  # for a run that stays at the origin, and so gives no hint of a scale
 _NUMBERS_AT_ONCE = 60_000  # so that a large batch is worked on within the processor's cache
+_FEWEST_ROWS_AT_ONCE = 16
 _SQUARE_OVERFLOWS = 1e150
 
 Runs = NDArray[np.intp]
@@ -53,7 +54,7 @@ def judge(
         kind, centre = objective.classify(path[last][:, resting], radius[resting])
         centres = path[last].copy()
         centres[:, resting] = centre
-        since = _arrival(path, centres, radius)[resting]
+        since = _arrival(path, centres, radius, resting)[resting]
         arrived = (kind != "") & (since <= last)
         (runs,) = np.nonzero(resting)
         outcome[runs[arrived]], settled[runs[arrived]] = kind[arrived], since[arrived]
@@ -80,16 +81,21 @@ def judge(
     return np.minimum(rows, last + 1), outcome, settled
 
 
-def _arrival(path: Array, centres: Array, radius: Array) -> Runs:
-    """The row after the last one that is farther from its centre than the radius."""
-    since = np.zeros(path.shape[2], dtype=np.intp)
-    size = max(_NUMBERS_AT_ONCE // path[0].size, 1)
+def _arrival(path: Array, centres: Array, radius: Array, wanted: NDArray[np.bool_]) -> Runs:
+    """For each wanted run, the row after the last one that lies outside its radius."""
+    since, searching = np.zeros(path.shape[2], dtype=np.intp), wanted.copy()
+    size = max(_NUMBERS_AT_ONCE // path[0].size, _FEWEST_ROWS_AT_ONCE)
     for end in range(len(path), 0, -size):
-        offset = path[max(end - size, 0) : end] - centres
-        away = ~(np.einsum("rcn,rcn->rn", offset, offset) <= radius**2)
-        (news,) = np.nonzero(away.any(axis=0) & (since == 0))
-        since[news] = end - away[::-1, news].argmax(axis=0)
-        if since.all():
+        rows = path[max(end - size, 0) : end]
+        # A box around these rows is quick to find, and mostly shows that none has left.
+        corner = np.maximum(rows.max(axis=0) - centres, centres - rows.min(axis=0))
+        (runs,) = np.nonzero(searching & ~((corner * corner).sum(axis=0) <= radius**2))
+        offset = rows[..., runs] - centres[:, runs]
+        away = ~((offset * offset).sum(axis=1) <= radius[runs] ** 2)
+        has_left = away.any(axis=0)
+        since[runs[has_left]] = end - away[::-1, has_left].argmax(axis=0)
+        searching[runs[has_left]] = False
+        if not searching.any():
             break
     return since
 

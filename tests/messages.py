@@ -6,10 +6,11 @@ import jinja2
 import polib
 from jinja2.ext import extract_from_ast
 
-from descent_lab import lessons
+from descent_lab import lessons, rule
 from descent_lab.language import LANGUAGES, LOCALE
 from descent_lab.scene.training import TRAINING
-from landscapes import SURFACES, from_formula
+from descent_lab.views import VIEWS
+from landscapes import SURFACES, from_formula, from_function
 from landscapes.reader.words import LOST_SUPERSCRIPT
 from optim import OPTIMIZERS
 from optim.mistakes import MISTAKES
@@ -18,14 +19,24 @@ from tests.harness import ROOT
 
 def messages():
     found = [LOST_SUPERSCRIPT]
-    for file in sorted([*ROOT.glob("descent_lab/**/*.py"), *ROOT.glob("landscapes/**/*.py")]):
+    for file in sorted(
+        [
+            *ROOT.glob("descent_lab/**/*.py"),
+            *ROOT.glob("landscapes/**/*.py"),
+            *ROOT.glob("optim/**/*.py"),
+        ]
+    ):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) in ("_", "FormulaError"):
+            if isinstance(node, ast.Call) and ast.unparse(node.func) in (
+                "_",
+                "FormulaError",
+                "RuleError",
+            ):
                 found += [arg.value for arg in node.args[:1] if isinstance(arg, ast.Constant)]
-    for file in sorted(ROOT.glob("descent_lab/ui/templates/*.html")):
+    for file in sorted(ROOT.glob("descent_lab/**/*.html")):
         calls = extract_from_ast(jinja2.Environment().parse(file.read_text("utf-8")), ["_"], False)
         found += [strings[0] for _line, _name, strings in calls]
-    for surface in [*SURFACES.values(), from_formula("a x y")]:
+    for surface in [*SURFACES.values(), from_formula("a x y"), from_function(lambda x, y: x * y)]:
         found += [
             surface.label,
             surface.group,
@@ -33,11 +44,13 @@ def messages():
             *(p.meaning for p in surface.parameters),
         ]
         found += [p.word for p in surface.parameters]
-        if picture := surface.picture():
+        if picture := surface.model and surface.model.picture():
             found += [picture.title, *(name for name in picture.axes if len(name) > 1)]
     for optimizer in OPTIMIZERS.values():
         found += [optimizer.label, optimizer.group, optimizer.note]
         found += [knob.meaning for knob in optimizer.knobs]
+    found += [knob.meaning for knob in rule("m = a m + g; θ -= α b m").knobs]
+    found += [view.label for view in VIEWS.values()]
     found += [knob.meaning for knob in TRAINING.values()]
     found += [text for mistake in MISTAKES for text in (mistake.name, mistake.explanation)]
     for lesson in lessons.shipped().values():

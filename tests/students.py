@@ -9,6 +9,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+from tests.asking import as_sent, piece
+
 PIECE = 500_000  # characters, as in pieces.js
 
 
@@ -44,16 +46,16 @@ class Student(Session):
 
     async def ask(self, *edits, **more):
         """Sends a large request in pieces, and its files again if the server wants them."""
-        request = {"link": self.link, "edits": edits, "have": self.have} | more
+        request = as_sent(self.link, edits, self.have, **more)
         text = json.dumps(request)
-        reply = await self.send(request) if len(text) <= PIECE else {"next": 0}
+        reply = await self.send(request) if len(text) <= PIECE else {"kind": "next-piece", "at": 0}
         offered = False
-        while "next" in reply:
-            at = reply["next"]
+        while reply["kind"] == "next-piece":
+            at = reply["at"]
             await asyncio.sleep(0.7 if offered and not at else 0)
-            piece = [text[at : at + PIECE if at else 1], at, len(text)]
-            reply, offered = await self.send({"piece": piece, "languages": []}), True
-        if reply.get("restore"):
+            sent = piece(text[at : at + PIECE if at else 1], at, len(text))
+            reply, offered = await self.send(sent), True
+        if reply["kind"] == "files-wanted":
             return await self.ask(*edits, **more, restore=self.files)
         for kind, kept in reply.get("keep", {}).items():
             self.files[kind] = edits[-1][1] if kept is True else kept

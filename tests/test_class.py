@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from descent_lab.ui.exchange import Request, answer
+from descent_lab.page.exchange import answer
+from tests.asking import piece, request
 from tests.students import joined
 
 
@@ -53,8 +54,8 @@ def test_a_file_that_is_larger_than_any_message_arrives(server):
 
 def test_what_is_too_large_either_way_gets_a_message(server):
     async def act(session):
-        sent = await session.send({"piece": ["{", 0, 10**9], "languages": []})
-        return sent["refused"], await session.ask(download="csv"), await session.ask(("steps", "5"))
+        sent = await session.send(piece("{", 0, 10**9))
+        return sent["reason"], await session.ask(download="csv"), await session.ask(("steps", "5"))
 
     refusal, download, after = in_a_session(server, "surface=snake&steps=2500", act)
     assert "too large" in refusal and "over 15 MB" in download["errors"][0]
@@ -68,10 +69,10 @@ def test_what_is_too_large_either_way_gets_a_message(server):
 )  # fmt: skip
 def test_what_is_sent_ahead_is_exactly_what_the_edit_gives(link):
     texts = ["0.0003", "0.05", "2"]
-    ahead = json.loads(answer(Request(link, ahead=["knob.1.alpha", *texts])).body)["ahead"]
+    ahead = json.loads(answer(request(link, ahead=["knob.1.alpha", *texts])).body)["ahead"]
     assert list(ahead) == texts
     for text, runs in ahead.items():
-        parts = answer(Request(link, [("knob.1.alpha", text)])).parts
+        parts = answer(request(link, [("knob.1.alpha", text)])).parts
         assert runs == {index: json.loads(parts[f"run.{index}"].text) for index in runs}
         assert len(runs) == (3 if link == "share=1" else 1)
 
@@ -81,5 +82,5 @@ def test_what_is_sent_ahead_is_exactly_what_the_edit_gives(link):
 )
 def test_the_bytes_sent_ahead_are_bounded(link):
     texts = [str(n / 1e5) for n in range(1, 150)]
-    ahead = json.loads(answer(Request(link, ahead=["knob.0.alpha", *texts])).body)["ahead"]
+    ahead = json.loads(answer(request(link, ahead=["knob.0.alpha", *texts])).body)["ahead"]
     assert 10_000 < len(json.dumps(ahead)) < 820_000

@@ -6,10 +6,11 @@ import runpy
 import pytest
 
 from descent_lab.lessons import shipped
+from descent_lab.page.exchange import answer
 from descent_lab.scene.fields import FIELDS
-from descent_lab.ui.exchange import Request, answer
 from landscapes import SURFACES
 from optim import OPTIMIZERS
+from tests.asking import request
 from tests.harness import ROOT
 
 EXAMPLES = [
@@ -41,7 +42,7 @@ def test_the_promised_few_lines_add_an_optimizer_and_a_surface(tmp_path, monkeyp
     monkeypatch.setitem(OPTIMIZERS, "halving", added["rule"])
     monkeypatch.setitem(SURFACES, "trough", added["surface"])
     for mode in ("contour", "step", "rates"):
-        reply = answer(Request(f"surface=trough&opt=halving&mode={mode}"))
+        reply = answer(request(f"surface=trough&opt=halving&mode={mode}"))
         assert reply.errors == []
         assert "Halving" in reply.parts["html.explain"].text
 

@@ -13,31 +13,42 @@ from descent_lab.errors import quote
 from descent_lab.experiments import maps, race, report
 from descent_lab.experiments.checking import Choice, Verdict, check
 from descent_lab.experiments.terrain import minima
-from descent_lab.figures.verdict import excerpt, verdict_words
+from descent_lab.exports import image
 from descent_lab.language import _
 from descent_lab.readers.printed import read_path
 from descent_lab.readers.text import decode
 from descent_lab.scene import InputError, Scene
 from descent_lab.scene.reading import choice, number, whole
-from descent_lab.ui.files import Files
-from descent_lab.ui.visit import Visit
+from descent_lab.views.check.words import excerpt, verdict_words
+from descent_lab.views.picture import PictureOptions, image_of, read_size
+from descent_lab.views.view import Showing
+from descent_lab.visit.files import Files
+from descent_lab.visit.visit import Visit
 
 _LONGEST_AXIS = 1024
 
 
 def _serve(args: Namespace) -> None:
-    from descent_lab.ui.serve import serve  # Streamlit is slow to import
+    from descent_lab.hosts.streamlit.serve import serve  # Streamlit is slow to import
 
     serve(args.host, whole(args.port, "port", (1, 65535)))
 
 
-def _runnable(args: Namespace, files: Files | None = None, mode: str = "contour") -> Scene:
-    scene = scene_of(args, files or Files())
-    if mode not in scene.modes:
-        raise InputError(_("This command needs a surface with two parameters."))
+def _runnable(args: Namespace, files: Files | None = None) -> Scene:
+    return _with_a_start(scene_of(args, files or Files()))
+
+
+def _with_a_start(scene: Scene) -> Scene:
     with np.errstate(all="ignore"):
-        if mode != "basins" and not np.isfinite(scene.landscape.value(scene.setup.start)):
+        if not np.isfinite(scene.landscape.value(scene.setup.start)):
             raise InputError(_("start: the loss cannot be computed there."))
+    return scene
+
+
+def _on_a_plane(args: Namespace) -> Scene:
+    scene = scene_of(args, Files())
+    if scene.landscape.size != 2:
+        raise InputError(_("This command needs a surface with two parameters."))
     return scene
 
 
@@ -48,7 +59,7 @@ def _run(args: Namespace) -> None:
 
 def _tune(args: Namespace) -> None:
     formats = report.FORMATS | {"table": tables.as_race}
-    sys.stdout.write(formats[args.format](race.tune(_runnable(args, mode="race"))))
+    sys.stdout.write(formats[args.format](race.tune(_with_a_start(_on_a_plane(args)))))
 
 
 def _spaced(text: str, name: str, limits: tuple[float, float]) -> tuple[float, ...]:
@@ -67,23 +78,31 @@ def _spaced(text: str, name: str, limits: tuple[float, float]) -> tuple[float, .
 
 
 def _map_rates(args: Namespace) -> str:
-    scene = _runnable(args, mode="rates")
+    scene = _with_a_start(_on_a_plane(args))
     run = scene.runs[0]
     knobs = {knob.name: knob for knob in run.optimizer.knobs}
-    if args.beta and "beta" not in knobs:
-        raise InputError(_("beta: the first run, {key}, has no such knob.", key=run.key))
-    names = tuple(name for name in ("alpha", "beta") if name in knobs)
-    axes = maps.rate_axes(scene, run, names)
-    for name in names:
-        if text := getattr(args, name):
-            axes[name] = _spaced(text, name, knobs[name].limits)
+    decays = [knob.name for knob in run.optimizer.knobs if knob.name in ("beta", "beta_1")]
+    decays += [
+        knob.name for knob in run.optimizer.knobs if run.optimizer.text and knob.scale == "decay"
+    ]
+    # What the first run calls each option's knob.
+    names = {"alpha": run.optimizer.rate_knob, "beta": [*decays, ""][0]}
+    for option, name in names.items():
+        if not name and (option == "alpha" or args.beta):
+            raise InputError(
+                _("{name}: the first run, {key}, has no such knob.", name=option, key=run.key)
+            )
+    axes = maps.rate_axes(scene, run, [name for name in names.values() if name])
+    for option, name in names.items():
+        if text := getattr(args, option):
+            axes[name] = _spaced(text, option, knobs[name].limits)
     ends = maps.rates(scene.setup, run, axes)
-    shown = {"alpha": axes["alpha"], "beta": axes.get("beta", [None])}
+    shown = {option: axes.get(name, [None]) for option, name in names.items()}
     return report.as_map(shown, {"outcome": ends.outcome, "steps": ends.steps}, args.format)
 
 
 def _map_basins(args: Namespace) -> str:
-    scene = _runnable(args, mode="basins")
+    scene = _on_a_plane(args)
     x, y = maps.cell_centres(scene.view, whole(args.size, "size", (1, _LONGEST_AXIS)))
     ends, known = maps.basins(scene.setup, scene.runs[0], x, y), minima(scene.landscape, scene.view)
     reached = maps.which_minimum(ends, known)
@@ -96,13 +115,21 @@ def _map(args: Namespace) -> None:
 
 
 def _export(args: Namespace) -> None:
-    from descent_lab.ui.downloads import download  # the page's templates are slow to import
-
     visit, target = Visit(), Path(args.to)
     scene, kind = _runnable(args, visit.files), target.suffix.lower()[1:]
-    if kind not in ("html", "py", "csv"):
-        raise InputError(_("to: the file’s name must end in .html, .py or .csv."))
-    contents = download("lesson-html" if kind == "html" and scene.lesson else kind, scene, visit)[1]
+    if kind in image.FORMATS:
+        size = read_size(args.size) if args.size else None
+        options = PictureOptions(size=size, with_curve=args.with_curve, lines_only=args.lines_only)
+        contents = image_of(Showing(scene, visit), kind, options)
+    elif kind not in ("html", "py", "csv"):
+        raise InputError(_("to: the file’s name must end in .png, .svg, .pdf, .html, .py or .csv."))
+    elif args.size or args.with_curve or args.lines_only:
+        raise InputError(_("--size, --with-curve and --lines-only are for .png, .svg and .pdf."))
+    else:
+        from descent_lab.page.downloads import download  # the page's templates are slow to import
+
+        kind = "lesson-html" if kind == "html" and scene.lesson else kind
+        contents = download(kind, scene, visit)[1]
     try:
         target.write_bytes(contents)
     except OSError as error:
@@ -110,7 +137,7 @@ def _export(args: Namespace) -> None:
 
 
 def _check(args: Namespace) -> int:
-    scene = _runnable(args, mode="check")
+    scene = _with_a_start(_on_a_plane(args))
     printed, run = read_path(decode(read_bytes(args.path))), scene.runs[scene.selected]
     verdict = check(scene.setup, run, printed, Choice())
     if args.path_columns:

@@ -12,34 +12,45 @@ from descent_lab.figures.words import formula_note
 from descent_lab.language import _
 from descent_lab.readers.text import LARGEST, decode
 from descent_lab.scene import InputError, Scene
-from descent_lab.scene.data import Upload, data_words, read_upload
+from descent_lab.scene.data import data_words
 from descent_lab.scene.fields import FIELDS
-from descent_lab.scene.link import Pairs, read_fields, split_link
+from descent_lab.scene.link import overridden, split_link
+from descent_lab.scene.modes import MODES
 from descent_lab.scene.reading import show
-from descent_lab.ui.files import Files
+from descent_lab.scene.uploads import with_upload
+from descent_lab.visit.files import Files
 from landscapes import SURFACES
-from landscapes.problems.regression import Regression
 from optim import OPTIMIZERS
 
 
 def _catalogue() -> str:
     rows = [
-        [f"  {key}", ", ".join(k.name if k.name == "alpha" else f"{k.name}={show(k.default)}"
-                               for k in optimizer.knobs)]
+        [
+            f"  {key}",
+            ", ".join(
+                k.name if k.name == "alpha" else f"{k.name}={show(k.default)}"
+                for k in optimizer.knobs
+            ),
+        ]
         for key, optimizer in OPTIMIZERS.items()
-    ]  # fmt: skip
+    ]
     surfaces = [[f"  {key}", surface.group] for key, surface in SURFACES.items()]
     return (
         f"optimizers and their knobs (alpha's default suits the surface):\n{report.columns(rows)}\n"
-        f"surfaces:\n{report.columns(surfaces)}"
+        f"surfaces:\n{report.columns(surfaces)}\nviews: {', '.join(MODES)}"
     )
 
 
 def _command(commands: Any, name: str, help: str, formats: bool = True) -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = commands.add_parser(
-        name, help=help, description=help, epilog=_catalogue(), usage="%(prog)s [LINK] [OPTIONS]",
-        formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False,
-    )  # fmt: skip
+        name,
+        help=help,
+        description=help,
+        epilog=_catalogue(),
+        usage="%(prog)s [LINK] [OPTIONS]",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
     parser.add_argument("link", nargs="?", default="", help="a link; options replace its fields")
     if formats:
         parser.add_argument("--format", choices=report.FORMATS, default="table", type=str.lower)
@@ -69,7 +80,12 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     basins.add_argument("--size", default="64", metavar="N", help="cells a side; default: 64")
 
     export = _command(commands, "export", "write the scene to a file", formats=False)
-    export.add_argument("--to", required=True, metavar="FILE", help="ending in .html, .py or .csv")
+    export.add_argument(
+        "--to", required=True, metavar="FILE", help="ending in .png, .svg, .pdf, .html, .py or .csv"
+    )
+    export.add_argument("--size", metavar="WxH", help="of an image, in pixels: 800x600")
+    export.add_argument("--with-curve", action="store_true", help="put the curve beside the view")
+    export.add_argument("--lines-only", action="store_true", help="no colour, for print")
     check = _command(commands, "check", "compare a path with the true one", formats=False)
     check.add_argument("--path", required=True, metavar="FILE", help="- is standard input")
     check.add_argument(
@@ -88,11 +104,9 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 
 def scene_of(args: argparse.Namespace, files: Files) -> Scene:
     given = {name: texts for name in FIELDS if (texts := getattr(args, name))}
-    replaced = set(given) | (
-        {"surface", "formula", "param"} if given.keys() & {"surface", "formula"} else set()
+    pairs = overridden(
+        split_link(args.link), [(name, text) for name in given for text in given[name]]
     )
-    pairs = [(name, text) for name, text in split_link(args.link) if name not in replaced]
-    pairs += [(name, text) for name in given for text in given[name]]
     # A lesson file's name stands where a shipped lesson's key would.
     if (args.lesson or [""])[-1].lower().endswith(".txt"):
         files.lesson = lessons.read_lesson(decode(read_bytes(args.lesson[-1])))
@@ -100,25 +114,15 @@ def scene_of(args: argparse.Namespace, files: Files) -> Scene:
     if args.columns and not args.data:
         raise InputError(_("columns: give the file too, with --data."))
     if args.data:
-        files.uploads = [read_upload(read_bytes(args.data[-1]))]
-        pairs = _with_upload(pairs, files.uploads[0], args)
+        upload = files.open_data(read_bytes(args.data[-1]))
+        linked = dict(split_link(args.link)).get("data", "")
+        columns = args.columns or linked.partition(f"{upload.digest}:")[2]
+        is_saved_scene = linked.startswith(upload.digest) and not args.surface
+        pairs = with_upload(pairs, upload, columns=columns, standardise=not is_saved_scene)
     scene = lessons.open_fields(pairs, files.lesson, upload=files.data)
     for sentence in _notes(scene):
         print(sentence, file=sys.stderr)
     return scene
-
-
-def _with_upload(pairs: Pairs, upload: Upload, args: argparse.Namespace) -> Pairs:
-    """A link made from this very file knows its columns, and whether they are standardised."""
-    linked = dict(split_link(args.link)).get("data", "")
-    tag = f"{upload.digest}:{args.columns or linked.partition(f'{upload.digest}:')[2]}"
-    pairs = [(name, tag if name == "data" else text) for name, text in pairs]
-    problem = read_fields(pair for pair in pairs if pair[0].lower() == "surface").landscape
-    is_saved_scene = linked.startswith(upload.digest) and not args.surface
-    if is_saved_scene or not isinstance(problem, Regression):
-        return pairs
-    switches = (f"{p.name}=1" for p in problem.parameters if p.scale == "switch")
-    return [("param", ",".join(switches)), *pairs]  # first, so that the user's own values win
 
 
 def _notes(scene: Scene) -> list[str]:
@@ -126,7 +130,7 @@ def _notes(scene: Scene) -> list[str]:
     if not (scene.upload and scene.data and scene.columns):
         return list(filter(None, [formula_note(scene.landscape)]))
     notes = data_words(scene.upload, scene.data, scene.columns)
-    if isinstance(scene.landscape, Regression) and scene.landscape.setting("standardise"):
+    if scene.landscape.fit and scene.landscape.fit.standardise:
         notes.append(
             _(
                 "The data is standardised, so the path is in standard units and the fit in the "

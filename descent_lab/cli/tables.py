@@ -4,10 +4,9 @@ from descent_lab.experiments import report
 from descent_lab.experiments.checking import Verdict
 from descent_lab.experiments.paths import traces
 from descent_lab.figures import fit
-from descent_lab.figures.verdict import excerpt
 from descent_lab.language import _
 from descent_lab.scene import Scene
-from landscapes.problems.regression import Regression
+from descent_lab.views.check.words import excerpt
 
 
 def as_runs(scene: Scene) -> str:
@@ -19,8 +18,8 @@ def as_race(scene: Scene) -> str:
 
 
 def _fits(scene: Scene) -> str:
-    problem = scene.landscape
-    if not isinstance(problem, Regression):
+    problem = scene.landscape.fit
+    if not problem:
         return ""
     rows = [
         f"{run.key}: {fit.run_words(problem, trace)}"

@@ -11,8 +11,6 @@ from descent_lab.engine.jobs import (
     checkpoint,
     is_crowded,
     serving,
-    share_wishes,
-    wishes_of_others,
 )
 from descent_lab.engine.memory import MEMORY
 from descent_lab.engine.remembering import remembered
@@ -27,6 +25,4 @@ __all__ = [
     "is_crowded",
     "remembered",
     "serving",
-    "share_wishes",
-    "wishes_of_others",
 ]

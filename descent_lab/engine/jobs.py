@@ -123,7 +123,7 @@ def serving(
     MEMORY.hold_files(visitor)
     token = current.set(job)
     try:
-        job.queue(QUICK, Ticket((0, job.arrived)))
+        job.queue(QUICK, Ticket((job.arrived,)))
         yield
     finally:
         current.reset(token)
@@ -144,19 +144,6 @@ def checkpoint() -> None:
     """Call often within long work. Here it gives way, reports, or is dropped."""
     if job := current.get():
         job.checkpoint()
-
-
-def share_wishes(*wishes: object) -> None:
-    """Lets newer jobs say what they will compute, so that like things can be computed together."""
-    job = current.get()
-    if job and job.is_quick and _LANES[QUICK].waiting:
-        job.queue(QUICK, Ticket((1, job.arrived), wishes))
-
-
-def wishes_of_others() -> list[object]:
-    job = current.get()
-    waiting = _LANES[QUICK].waiting if job and job.is_quick else []
-    return [wish for ticket in waiting for wish in ticket.wishes]
 
 
 def is_crowded() -> bool:

@@ -12,7 +12,6 @@ _LOOK_UP = 0.5  # seconds between a waiting job's looks at its place
 @dataclass(eq=False)
 class Ticket:
     rank: tuple[float, ...]  # the lowest goes first
-    wishes: tuple[object, ...] = ()  # what its job is about to compute
     called: threading.Event = field(default_factory=threading.Event)
     began: float | None = None
 
@@ -30,11 +29,6 @@ class Lane:
         self._running: list[Ticket] = []
         self.idle = threading.Event()
         self.idle.set()
-
-    @property
-    def waiting(self) -> list[Ticket]:
-        with self._lock:
-            return list(self._waiting)
 
     def enter(self, ticket: Ticket, waiting: Callable[[int], None]) -> None:
         """Returns when it is this ticket's turn. Call `leave` afterwards, even after an error.

@@ -33,10 +33,6 @@ class Remembered(Generic[*Arguments, Result]):
     def knows(self, *arguments: *Arguments) -> bool:
         return _find(self._key(arguments)) is not None
 
-    def learn(self, result: Result, *arguments: *Arguments) -> None:
-        """For a result that was computed along with others."""
-        _keep(self._key(arguments), result)
-
     def _key(self, arguments: tuple[Any, ...]) -> Hashable:
         return self, arguments, self._has_words and language.current.get()
 

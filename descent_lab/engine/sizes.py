@@ -5,6 +5,7 @@ import sys
 import numpy as np
 
 from landscapes import Formula
+from optim import Rule
 
 _FORMULA, _EACH_OPERATION = 30_000, 6_000  # its trees, SymPy's expressions and the compiled code
 _EACH_OBJECT = 200
@@ -23,6 +24,8 @@ def size_of(value: object, seen: set[int] | None = None) -> int:
             return value.nbytes + _EACH_OBJECT
         case Formula():
             return _FORMULA + _EACH_OPERATION * value.operations
+        case Rule():
+            return _EACH_OPERATION * value.operations
         case dict():
             # Not through a list of the values: once that is freed, the next would get its id.
             return sys.getsizeof(value) + sum(size_of(item, seen) for item in value.values())

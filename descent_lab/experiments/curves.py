@@ -10,7 +10,7 @@ from optim import Outcome, Trace
 
 
 @np.errstate(all="ignore")
-def series(setup: Setup, run: Run, found: Trace, kind: str) -> list[Array]:
+def series(setup: Setup, run: Run | None, found: Trace, kind: str) -> list[Array]:
     """One value for each row of the path; the effective rate has a series for each axis."""
     path = found.path
     if kind == "loss" or not len(path):
@@ -20,7 +20,7 @@ def series(setup: Setup, run: Run, found: Trace, kind: str) -> list[Array]:
     if kind == "step":
         return [np.hypot.reduce(np.diff(path, axis=0, prepend=np.nan), axis=1)]
     if kind == "rate":
-        if setup.landscape.size > 2:
+        if setup.landscape.size > 2 or not run:
             return [np.full(len(path), np.nan)]
         rates = anatomy(setup, run).rate[:2, : len(path) - 1]
         return [np.concatenate([[np.nan], rate]) for rate in rates]

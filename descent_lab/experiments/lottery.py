@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from descent_lab import engine
 from descent_lab.experiments.cost import run_seconds
+from descent_lab.experiments.paths import training
 from descent_lab.scene.model import Run, Setup
 from landscapes.landscape import Array, Landscape
 from landscapes.problems.network import Network
-from optim.loop import iterate
 
 LEVELS = (50, 70, 80, 90)  # per cent of the weights pruned
 SEEDS = 5
@@ -58,23 +58,17 @@ class _Masked(Landscape):
 @engine.remembered(lambda setup, run, _number: (1 + 2 * len(LEVELS)) * run_seconds(setup, run))
 @np.errstate(all="ignore")
 def draw(setup: Setup, run: Run, number: int) -> Draw:
-    network = setup.landscape
+    network = setup.landscape.loss
     assert isinstance(network, Network)
     seed, init = ((own + number) % 2**32 for own in (setup.effects.seed, setup.start_seed))
-    first, other = (np.array(network.initial((0, 0), s))[:, None] for s in (init, init ^ 2**31))
+    first, other = (np.array(network.seeded_start(s))[:, None] for s in (init, init ^ 2**31))
 
     def trained(starts: Array, masks: NDArray[np.bool_]) -> Array:
         effects, masked = replace(setup.effects, seed=seed), _Masked(network, masks)
-        updates = iterate(
-            run.optimizer,
-            masked,
-            starts * masks,
-            setup.steps,
-            effects,
-            dict(run.knobs),
-            engine.checkpoint,
+        steps = replace(training(setup, run), objective=masked, effects=effects).iterate(
+            starts * masks
         )
-        return np.asarray(next(islice(updates, setup.steps - 1, None))["theta"] * masks)
+        return np.asarray(next(islice(steps, setup.steps - 1, None)).after["theta"] * masks)
 
     dense = trained(first, np.ones(first.shape, dtype=bool))
     masks = prune(network, dense[:, 0])

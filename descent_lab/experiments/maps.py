@@ -1,5 +1,6 @@
 """How one run would end for every setting of its knobs, or from every start."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,10 +17,13 @@ from descent_lab.scene.model import Run, Setup
 from descent_lab.scene.stops import stops
 from landscapes import CriticalPoint, View
 from landscapes.landscape import Array
+from optim.outcomes import PROBE
 
 MOST_WORK = 2e10  # in the units of `batch_work`: some ten seconds
 _SAME_MINIMUM = 10  # arrival radii; on a kink, neither point is known exactly
-_BLOCK = 2_500_000  # numbers of path in memory at a time: 20 MB
+# Runs at a time: enough for NumPy to work at full speed, and few enough for the processor's cache.
+_MOST_AT_ONCE = 8192
+_MOST_NUMBERS = 9_000_000  # of their paths: 72 MB. The page asks for smaller pieces than that.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +40,11 @@ class Ends:
 def refuse_excess(amount: float) -> None:
     if amount > MOST_WORK:
         raise InputError(
-            _("That is {times} times the limit on work. Ask for fewer cells or steps.",
-              times=f"{amount / MOST_WORK:.2g}")
-        )  # fmt: skip
+            _(
+                "That is {times} times the limit on work. Ask for fewer cells or steps.",
+                times=f"{amount / MOST_WORK:.2g}",
+            )
+        )
 
 
 def survey(setup: Setup, run: Run, starts: Array, varied: Mapping[str, Array]) -> Ends:
@@ -46,11 +52,11 @@ def survey(setup: Setup, run: Run, starts: Array, varied: Mapping[str, Array]) -
     count = starts.shape[1]
     refuse_excess(batch_work(setup, run, count))
     engine.admit(batch_seconds(setup, run, count))
-    size = min(max(_BLOCK // ((setup.steps + 25) * len(starts)), 1), 8192)
+    size = min(max(_MOST_NUMBERS // ((setup.steps + 1 + PROBE) * len(starts)), 1), _MOST_AT_ONCE)
 
     def block(cut: slice) -> tuple[NDArray[np.str_], NDArray[np.intp], Array]:
         knobs = {name: values[cut] for name, values in varied.items()}
-        batch = paths.batch(setup, run, starts[:, cut], **knobs)
+        batch = paths.batch(setup, run, starts[:, cut], knobs)
         return batch.outcome, batch.settled, batch.path[-1].copy()
 
     blocks = [block(slice(first, first + size)) for first in range(0, count, size)]
@@ -64,7 +70,8 @@ def survey(setup: Setup, run: Run, starts: Array, varied: Mapping[str, Array]) -
 def rates(setup: Setup, run: Run, axes: Mapping[str, Sequence[float]]) -> Ends:
     """Every combination of the knob values, with the first knob changing fastest."""
     grids = [grid.ravel() for grid in np.meshgrid(*axes.values())]
-    starts = np.repeat(np.array(setup.start, dtype=float)[:, None], grids[0].size, axis=1)
+    count = math.prod(map(len, axes.values()))
+    starts = np.repeat(np.array(setup.start, dtype=float)[:, None], count, axis=1)
     return survey(setup, run, starts, dict(zip(axes, grids, strict=True)))
 
 
@@ -98,13 +105,13 @@ def which_minimum(ends: Ends, known: Sequence[CriticalPoint]) -> NDArray[np.intp
 def rate_axes(scene: Scene, run: Run, wanted: Sequence[str]) -> dict[str, tuple[float, ...]]:
     """The one or two knobs that the map varies, at values that their sliders can take."""
     knobs = {knob.name: knob for knob in run.optimizer.knobs}
-    usual = [name for name, knob in knobs.items() if not knob.advanced][:2]
+    usual = [name for name, knob in knobs.items() if not knob.advanced][:2] or list(knobs)[:1]
     names = wanted if wanted and knobs.keys() >= set(wanted) else usual
-    suited = Run.suited(run.key, scene.landscape)["alpha"]
+    suited = Run.suited(run.optimizer, scene.landscape).alpha
     axes = {}
     for name in names:
         values = stops(scene, knobs[name])
-        if name == "alpha":
+        if name == run.optimizer.rate_knob:
             axes[name] = tuple(value for value in values if suited / 100 <= value <= suited * 30)
         else:
             axes[name] = values[:: max(len(values) // 56, 1)]

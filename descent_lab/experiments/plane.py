@@ -1,6 +1,6 @@
 """The plane on which a scene is drawn. For many parameters, the paths' two main directions."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,17 +10,18 @@ from descent_lab.scene import Scene
 from descent_lab.scene.model import Run, Setup
 from landscapes import Formula, Surface
 from landscapes.landscape import Array
-from landscapes.problems.problem import Problem
+from landscapes.losses import ArrayLoss, Loss
+from landscapes.parts import Parts
 from optim import Outcome
 
 
-@dataclass(frozen=True, kw_only=True)
-class Slice(Problem):
-    """A landscape of many parameters, cut by a plane that is scaled so that the paths fit in ±1."""
+@dataclass(frozen=True, eq=False)
+class Slice(ArrayLoss):
+    """A loss of many parameters, cut by a plane that is scaled so that the paths fit in ±1."""
 
-    whole: Surface
-    origin: Array = field(compare=False)
-    axes: Array = field(compare=False)
+    whole: Loss
+    origin: Array
+    axes: Array
     share: float  # of the paths' variance
 
     @property
@@ -36,10 +37,6 @@ class Slice(Problem):
     def slopes(self, points: Array) -> Array:
         return self.axes.T @ self.whole.gradient(self.origin[:, None] + self.axes @ points)
 
-    @property
-    def has_landmarks(self) -> bool:
-        return False  # a minimum of the cut is no minimum of the loss
-
 
 def plane(scene: Scene) -> Surface:
     if scene.landscape.size == 2:
@@ -49,7 +46,7 @@ def plane(scene: Scene) -> Surface:
 
 
 @engine.remembered()
-def _slice(setup: Setup, runs: tuple[Run, ...]) -> Slice:
+def _slice(setup: Setup, runs: tuple[Run, ...]) -> Surface:
     found = [trace(setup, run) for run in runs]
     # A run that blows up would take the whole plane for itself.
     calm = [t.path for t in found if t.outcome != Outcome.DIVERGED] or [t.path[:2] for t in found]
@@ -65,10 +62,14 @@ def _slice(setup: Setup, runs: tuple[Run, ...]) -> Slice:
     middle, half = (flat.min(axis=0) + flat.max(axis=0)) / 2, np.ptp(flat, axis=0).max() / 2 or 1
     whole = setup.landscape
     share = float(spreads[-2:].sum() / spreads.sum()) if spreads[-1] > 0 else 1.0
-    # A Formula equals only itself, so no two slices are taken for each other in a cache.
+    cut = Slice(whole.loss, points.mean(axis=0) + axes @ middle, axes=axes * half, share=share)
+    # A minimum of the cut is no minimum of the loss.
+    parts = Parts(cut, whole.preset, has_landmarks=False)
     axis_names = Formula(whole.formula.tree, ("PC_1", "PC_2"))
-    return Slice(
-        whole.key, whole.label, whole.group, whole.why, axis_names, whole.view,
-        (0, 0), whole.steps, whole.rate, whole.stride, whole=whole,
-        origin=points.mean(axis=0) + axes @ middle, axes=axes * half, share=share,
-    )  # fmt: skip
+    return replace(whole, formula=axis_names, recipe=lambda _surface: parts)
+
+
+@np.errstate(all="ignore")
+def projected(plane: Surface, points: Array) -> Array:
+    """Where points (…, parameter) fall on the plane."""
+    return np.nan_to_num(plane.loss.project(points)) if isinstance(plane.loss, Slice) else points

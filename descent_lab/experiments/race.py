@@ -19,6 +19,8 @@ from optim.knobs import ALPHA
 ROUNDS, TRIALS = 8, 128
 STARTS = 200
 _ELITE = 12
+_DECADES_BELOW, _DECADES_ABOVE = 3, 2  # the range that is searched, around what suits the surface
+_TINY = 1e-300
 _SMALL_BATCH = 12  # a batch this small costs about that many times its share of a large one
 
 
@@ -36,7 +38,7 @@ def result(setup: Setup, run: Run) -> Result:
     finished = len(found.loss) == setup.steps + 1
     return Result(
         steps,
-        None if steps is None else steps * run.optimizer.evaluations,
+        None if steps is None else steps * run.optimizer.rule.evaluations,
         float(found.loss[-1]) if finished else None,
         _successes(setup.anywhere(), run),
     )
@@ -57,20 +59,31 @@ def tune(scene: Scene) -> Scene:
 
 
 def _tuned(setup: Setup, run: Run) -> Run:
-    """The cross-entropy method, over the logarithms of α, 1 − β and 1 − γ."""
-    names = [k.name for k in run.optimizer.knobs if k.name == "alpha" or k.scale == "decay"]
-    suited = Run.suited(run.key, setup.landscape)
-    centre = np.log10(max(suited["alpha"], 1e-300))
-    low = np.array([centre - 3] + [-3] * (len(names) - 1))
-    high = np.array([min(centre + 2, np.log10(ALPHA.limits[1]))] + [0] * (len(names) - 1))
+    """The cross-entropy method, over the logarithms of α, 1 − β and 1 − γ.
+
+    In a typed rule, every knob that is no decay is searched as α is.
+    """
+    optimizer, suited = run.optimizer, Run.suited(run.optimizer, setup.landscape)
+    tuned_knobs = [
+        knob
+        for knob in optimizer.knobs
+        if knob.name == optimizer.rate_knob or knob.scale in ("decay", "log-or-off")
+    ]
+    if not tuned_knobs:
+        return run
+    names = [knob.name for knob in tuned_knobs]
+    is_decay = np.array([knob.scale == "decay" for knob in tuned_knobs])
+    centres = np.log10([max(suited[name], _TINY) for name in names])
+    low = np.where(is_decay, 0, centres) - _DECADES_BELOW
+    high = np.where(is_decay, 0, np.minimum(centres + _DECADES_ABOVE, np.log10(ALPHA.limits[1])))
 
     def to_knobs(points: Array) -> Array:
         sizes = np.vectorize(lambda size: float(f"{size:.4g}"))(10 ** np.clip(points, low, high))
-        return np.column_stack([sizes[:, 0], (1 - sizes[:, 1:]).round(7)])
+        return np.asarray(np.where(is_decay, (1 - sizes).round(7), sizes))
 
     def to_points(knobs: Array) -> Array:
-        sizes = np.column_stack([knobs[:, 0], 1 - knobs[:, 1:]])
-        return np.asarray(np.clip(np.log10(np.maximum(sizes, 1e-300)), low, high))
+        sizes = np.where(is_decay, 1 - knobs, knobs)
+        return np.asarray(np.clip(np.log10(np.maximum(sizes, _TINY)), low, high))
 
     draws = np.random.RandomState(0)
     strata = np.column_stack([draws.permutation(TRIALS) + 0.5 for _name in names]) / TRIALS
@@ -86,7 +99,7 @@ def _tuned(setup: Setup, run: Run) -> Run:
             spread += 0.002 * remaining * draws.standard_normal(spread.shape)
             knobs = to_knobs(points[draws.geometric(0.4, TRIALS).clip(1, _ELITE) - 1] + spread)
             knobs[:_ELITE] = elite
-    tuned = run.having(**dict(zip(names, elite[0].tolist(), strict=True)))
+    tuned = run.having(dict(zip(names, elite[0].tolist(), strict=True)))
     # A run that overflows has no final loss in the ranking, and then every trial may be worse.
     before, after = (trace(setup, candidate).loss[-1:] for candidate in (run, tuned))
     return run if (after > before).any() else tuned
@@ -99,8 +112,8 @@ def _ranking(setup: Setup, run: Run, varied: dict[str, Array]) -> NDArray[np.int
     Trials that end worse than `run` itself come last. It is one of the first trials, so it stays
     until something is better.
     """
-    batch = paths.batch(setup, run, setup.start, **varied)
-    last = max(setup.steps // run.optimizer.evaluations, 1)
+    batch = paths.batch(setup, run, setup.start, varied)
+    last = max(setup.steps // run.optimizer.rule.evaluations, 1)
     # The worst of the last few steps, so that swinging through the minimum at the end is no win.
     tail = batch.path[last - last // 50 : last + 1]
     loss = setup.landscape.value(tail.swapaxes(0, 1)).max(axis=0)

@@ -14,7 +14,7 @@ from descent_lab.experiments import race
 from descent_lab.experiments.paths import traces
 from descent_lab.scene import Scene, write_link
 from landscapes.landscape import Array
-from landscapes.problems.regression import Regression
+from landscapes.regression import Regression
 from landscapes.typed import as_text
 
 _BYTES_A_NUMBER = 20
@@ -24,8 +24,8 @@ def as_json(scene: Scene) -> str:
     runs = []
     for run, t in zip(scene.runs, traces(scene), strict=True):
         entry: dict[str, Any] = {"opt": str(run), "outcome": t.outcome}
-        if isinstance(scene.landscape, Regression):
-            entry["fit"] = _fit(scene.landscape, t.path[-1])
+        if fit := scene.landscape.fit:
+            entry["fit"] = _fit(fit, t.path[-1])
         runs.append(entry | {"path": t.path.tolist(), "loss": t.loss.tolist()})
     return json.dumps({"link": write_link(scene), "runs": runs}, allow_nan=False) + "\n"
 

@@ -8,7 +8,6 @@ from descent_lab import engine
 from descent_lab.experiments.cost import grid_seconds
 from landscapes import CriticalPoint, Surface, View, critical_points
 from landscapes.landscape import Array
-from landscapes.problems.regression import Regression
 from optim import arrival_radius
 
 _CELLS = 150  # across the view's longer side
@@ -49,7 +48,7 @@ def sample(landscape: Surface, view: View) -> Terrain:
     left, right, bottom, top = view
     side = max(right - left, top - bottom)
     # A dear loss gets a coarser grid.
-    thin = 1 if landscape.cost < 300 else 5
+    thin = 1 if landscape.loss.cost < 300 else 5
     x, y = (_axis(centre, side, thin) for centre in ((left + right) / 2, (bottom + top) / 2))
     margin = _MARGIN // thin
     loss = landscape.value(np.meshgrid(x, y))
@@ -62,11 +61,11 @@ def landmarks(landscape: Surface, view: View) -> list[CriticalPoint]:
     left, right, bottom, top = view
     x, y, half = (left + right) / 2, (bottom + top) / 2, max(right - left, top - bottom) / 2
     square = (x - half, x + half, y - half, y + half)
-    if isinstance(landscape, Regression):  # its one minimum is known
-        known = [] if landscape.exact is None else [landscape.exact]
+    if fit := landscape.fit:  # its one minimum is known
+        known = [] if fit.exact is None else [fit.exact]
         inside = [point.tolist() for point in known if np.abs(point - (x, y)).max() <= half]
         return [CriticalPoint("minimum", w, b, float(landscape.value((w, b)))) for w, b in inside]
-    return critical_points(landscape, square) if landscape.has_landmarks else []
+    return critical_points(landscape, square) if landscape.parts.has_landmarks else []
 
 
 def minima(landscape: Surface, view: View) -> list[CriticalPoint]:

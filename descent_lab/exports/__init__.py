@@ -1,1 +1,1 @@
-"""A scene as a file: CSV, a Python script or a GIF. The HTML file is made in ui/offline.py."""
+"""A scene as a file: a Python script, a GIF or an image. hosts/recording makes the HTML."""

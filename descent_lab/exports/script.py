@@ -7,20 +7,27 @@ import keyword
 import re
 
 from descent_lab.experiments.paths import traces
-from descent_lab.scene import Scene, write_link
+from descent_lab.scene import Run, Scene, write_link
+from descent_lab.scene.rules import write_definition
 from landscapes import Surface
 from landscapes.operations import CONSTANTS
 from optim import Effects
 from optim.effects import PLAIN, SCHEDULES
 
 _TORCH = {
-    "max": "torch.maximum({0}, {1})", "min": "torch.minimum({0}, {1})",
-    "radians": "torch.deg2rad({0})", "softplus": "torch.logaddexp({0}, torch.tensor(0.0))",
+    "max": "torch.maximum({0}, {1})",
+    "min": "torch.minimum({0}, {1})",
+    "radians": "torch.deg2rad({0})",
+    "softplus": "torch.logaddexp({0}, torch.tensor(0.0))",
     "cbrt": "torch.sign({0}) * torch.abs({0}) ** (1 / 3)",
-    "sec": "1 / torch.cos({0})", "csc": "1 / torch.sin({0})", "cot": "1 / torch.tan({0})",
-    "sech": "1 / torch.cosh({0})", "csch": "1 / torch.sinh({0})", "coth": "1 / torch.tanh({0})",
-}  # fmt: skip
-# What Surface.gradient does at such a point.
+    "sec": "1 / torch.cos({0})",
+    "csc": "1 / torch.sin({0})",
+    "cot": "1 / torch.tan({0})",
+    "sech": "1 / torch.cosh({0})",
+    "csch": "1 / torch.sinh({0})",
+    "coth": "1 / torch.tanh({0})",
+}
+# What FormulaLoss.gradient does at such a point.
 _SLOPE_AT_A_TIP = (
     "if theta.grad.isnan().any():  # 0/0, as at a cone's tip: take the slope across the point",
     "    rises = [loss(*(theta + h)) - loss(*(theta - h)) for h in 1e-7 * torch.eye(2)]",
@@ -29,13 +36,15 @@ _SLOPE_AT_A_TIP = (
 
 
 def script(scene: Scene) -> str:
-    surface, effects = scene.landscape, scene.effects
+    surface = scene.landscape
     with_torch = [bool(run.optimizer.torch) and _has_slope(surface) for run in scene.runs]
     imports, setup, runs = ["import numpy as np"], [], []
     needs_lab = not (all(with_torch) and surface.symbolic)
     if needs_lab:
         imports += ["import landscapes", "import optim"]
         setup += [f"surface = {_own_surface(scene)}"]
+    if any(run.optimizer.text for run in scene.runs):
+        imports.insert(1, "import descent_lab")
     if surface.size == 2:
         setup += [f"START = {tuple(map(float, scene.start))}"]
     else:
@@ -51,12 +60,20 @@ def script(scene: Scene) -> str:
             # A run that overflows stops at its last finite point.
             runs.append(f'run("{run.key}", {max(len(trace.path) - 1, 0)}, lambda p: {made})')
         else:
-            given = [f"optim.{effects}"] * (effects != PLAIN)
-            given += [f"{name}={value}" for name, value in knobs.items()]
-            call = f'optim.run("{run.key}", surface, START, {scene.steps}, {", ".join(given)})'
-            runs.append(f'print("{run.key}", *{call}.path[-1].tolist())')
+            runs.append(f"print({run.key!a}, *{_own_run(scene, run)}.path[-1].tolist())")
     head = _head(scene, needs_torch=any(with_torch), needs_lab=needs_lab)
     return "\n\n".join([head, "\n".join(imports), *setup, "\n".join(runs)]) + "\n"
+
+
+def _own_run(scene: Scene, run: Run) -> str:
+    optimizer = f'"{run.key}"'
+    knobs = [f"{name}={value}" for name, value in run.knobs]
+    if run.optimizer.text:  # its knobs may have any name, such as lambda
+        optimizer = f"descent_lab.rule({write_definition(run.optimizer)!a})"
+        knobs = [f"**{dict(run.knobs)!a}"]
+    effects = [f"optim.{scene.effects}"] if scene.effects != PLAIN else []
+    arguments = [optimizer, "surface", "START", str(scene.steps), *effects, *knobs]
+    return f"optim.run({', '.join(arguments)})"
 
 
 def _head(scene: Scene, *, needs_torch: bool, needs_lab: bool) -> str:

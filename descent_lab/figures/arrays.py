@@ -1,6 +1,7 @@
 """Arrays in Plotly's compact form, which keeps NaN and costs no parsing."""
 
 import base64
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,3 +21,17 @@ def pack_short(values: NDArray[np.float64]) -> Json:
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     low, high = (sizes.min(), sizes.max()) if sizes.size else (1, 2)
     return pack(values, "f4" if 1e-37 < low < 0.999 * high < 1e38 else "f8")
+
+
+def unpack(packed: Json) -> NDArray[Any]:
+    values = np.frombuffer(base64.b64decode(packed["bdata"]), f"<{packed['dtype']}")
+    return values.reshape([int(size) for size in packed.get("shape", "-1").split(",")])
+
+
+def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy of a figure, with `change` applied to each text, number and packed array."""
+    if isinstance(value, list | tuple):
+        return [mapped(each, change) for each in value]
+    if isinstance(value, dict) and "bdata" not in value:
+        return {key: mapped(each, change) for key, each in value.items()}
+    return change(value)

@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
+from descent_lab import engine
 from descent_lab.experiments.terrain import Heights, Terrain, landmarks, sample
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.model import mark_trace
-from descent_lab.figures.typeset import letter
 from descent_lab.language import _
 from landscapes import CriticalPoint, Surface, View
 from landscapes.critical import CELLS
 from landscapes.landscape import Array
+from landscapes.notation import letter
 
 COLOURS = [[0, "var(--low)"], [0.55, "var(--middle)"], [1, "var(--high)"]]
 _LEVELS = 16
@@ -21,6 +22,7 @@ _BELOW, _ABOVE = 0.5, 0.5  # how far heights may run past the scale before they 
 _UNIT = 65535 / (_BELOW + 1 + _ABOVE)  # heights travel as 16-bit numbers
 
 
+@engine.remembered(has_words=True)
 def ground(surface: Surface, view: View) -> Json:
     terrain = sample(surface, view)
     with np.errstate(all="ignore"):
@@ -48,7 +50,7 @@ def ground(surface: Surface, view: View) -> Json:
         "data": [
             contour,
             *_undefined(terrain, view),
-            *map(mark_trace, surface.guides()),
+            *map(mark_trace, surface.parts.guides),
             *_lines(landmarks(surface, view), side),
             *_marks(landmarks(surface, view), side, terrain.heights),
         ],
@@ -59,6 +61,16 @@ def ground(surface: Surface, view: View) -> Json:
             dragmode="pan",
         ),
     }
+
+
+def as_lines(ground: Json, colour: str) -> Json:
+    """The same ground with its contours left unfilled, and so without a colour bar."""
+    heights, *rest = ground["data"]
+    lines = {key: value for key, value in heights.items() if key != "colorbar"} | {
+        "contours": heights["contours"] | {"coloring": "none"},
+        "line": heights["line"] | {"color": colour},
+    }
+    return ground | {"data": [lines, *rest]}
 
 
 def _filled(height: Array) -> Array:
@@ -93,9 +105,13 @@ def _undefined(terrain: Terrain, view: View) -> list[Json]:
     deepest = np.flatnonzero(depth == depth.max())
     at = deepest[[len(deepest) // 2]] if depth.max() > 5 else deepest[:0]
     label = {
-        "type": "scatter", "mode": "text", "x": x.flat[at].tolist(), "y": y.flat[at].tolist(),
-        "text": [_("undefined")], "hoverinfo": "skip",
-    }  # fmt: skip
+        "type": "scatter",
+        "mode": "text",
+        "x": x.flat[at].tolist(),
+        "y": y.flat[at].tolist(),
+        "text": [_("undefined")],
+        "hoverinfo": "skip",
+    }
     return [cover, label]
 
 
@@ -171,21 +187,23 @@ def _marks(points: list[CriticalPoint], side: float, heights: Heights) -> list[J
         found = [point for point in points if point.kind == kind]
         if found and (kind == "minimum" or not crowded):
             star = kind == "minimum"
-            traces.append({
-                "type": "scatter",
-                "mode": "markers",
-                "name": name,
-                "x": [point.x for point in found],
-                "y": [point.y for point in found],
-                "text": list(map(label, found)),
-                "marker": {
-                    "symbol": symbol,
-                    "size": size * (0.6 if crowded else 1),
-                    "color": style.INK if star else style.MUTED,
-                    "line": {"color": style.PAPER if star else style.MUTED, "width": 1.2},
-                },
-                "hovertemplate": f"<b>{name}</b><br>%{{text}}<extra></extra>",
-            })  # fmt: skip
+            traces.append(
+                {
+                    "type": "scatter",
+                    "mode": "markers",
+                    "name": name,
+                    "x": [point.x for point in found],
+                    "y": [point.y for point in found],
+                    "text": list(map(label, found)),
+                    "marker": {
+                        "symbol": symbol,
+                        "size": size * (0.6 if crowded else 1),
+                        "color": style.INK if star else style.MUTED,
+                        "line": {"color": style.PAPER if star else style.MUTED, "width": 1.2},
+                    },
+                    "hovertemplate": f"<b>{name}</b><br>%{{text}}<extra></extra>",
+                }
+            )
     return traces
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from descent_lab.language import _
 from landscapes.landscape import Array
 from landscapes.problems.logistic import Logistic
-from landscapes.problems.regression import Regression
+from landscapes.regression import Regression
 from optim import Trace
 
 _DIGITS = 6

@@ -3,6 +3,9 @@
 from descent_lab.figures.arrays import Json
 
 INK, MUTED, PAPER, LINE = "var(--ink)", "var(--muted)", "var(--paper)", "var(--line)"
+MAP_INK, ON_A_MAP = "#10151f", "rgba(16,21,31,0.19)"  # a map's colours are the same in both themes
+FAINT_LINE = "#999999"
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid", "dot")
 
 # A shape for each run, for those who cannot tell the colours apart: Plotly's name for it, and the
 # same outline at unit radius for the run's card and its moving ball.
@@ -13,19 +16,23 @@ SHAPES = (
     ("triangle-up", "M-1.15,.5H1.15L0,-1Z"),
     ("cross", "M1.2,.4H.4V1.2H-.4V.4H-1.2V-.4H-.4V-1.2H.4V-.4H1.2Z"),
     ("triangle-down", "M-1.15,-.5H1.15L0,1Z"),
-    ("x", "M0,.57l.57,.57l.57,-.57l-.57,-.57l.57,-.57l-.57,-.57l-.57,.57l-.57,-.57l-.57,.57"
-          "l.57,.57l-.57,.57l.57,.57Z"),
+    (
+        "x",
+        "M0,.57l.57,.57l.57,-.57l-.57,-.57l.57,-.57l-.57,-.57l-.57,.57l-.57,-.57l-.57,.57"
+        "l.57,.57l-.57,.57l.57,.57Z",
+    ),
     ("pentagon", "M.95,-.31L.59,.81H-.59L-.95,-.31L0,-1Z"),
-)  # fmt: skip
+)
 
 
-def colour(slot: int) -> str:
-    return f"var(--run-{slot})"
-
-
-def marker(slot: int) -> Json:
-    outline = {"color": PAPER, "width": 1}
-    return {"symbol": SHAPES[slot][0], "color": colour(slot), "opacity": 1, "line": outline}
+def looks(slot: int, *, lines_only: bool = False, colour: str = "") -> tuple[Json, Json]:
+    """A run's line and marker. Without colour, dashes and shapes tell the runs apart."""
+    edge = "#ffffff" if colour else PAPER
+    colour = INK if lines_only else colour or f"var(--run-{slot})"
+    line = {"color": colour, "width": "var(--stroke)"}
+    marker = {"symbol": SHAPES[slot][0], "color": colour, "opacity": 1}
+    dashes = {"dash": _DASHES[slot], "width": 1.6} if lines_only else {}
+    return line | dashes, marker | {"line": {"color": edge, "width": 1}}
 
 
 def axis(title: str, **more: object) -> Json:

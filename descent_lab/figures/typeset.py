@@ -8,18 +8,28 @@ from collections.abc import Callable
 from descent_lab import engine
 from descent_lab.language import _
 from landscapes import Formula
-from landscapes.notation import GREEK
-from optim import Optimizer
+from landscapes.notation import GREEK, SYMBOLS
+from optim import Optimizer, Rule
+from optim.rule import THETA
 
-_GREEK = GREEK | {"eps": "ε", "decay": "λ", "loss": "L"}
-_SUM, _PRODUCT, _ATOM = range(3)
+_COMPARISON, _SUM, _PRODUCT, _ATOM = range(4)
+_COMPARISONS = {
+    ast.Lt: "&lt;",
+    ast.LtE: "≤",
+    ast.Gt: "&gt;",
+    ast.GtE: "≥",
+    ast.Eq: "=",
+    ast.NotEq: "≠",
+}
+_ACCENTS = {"hat": "ˆ", "bar": "¯", "tilde": "˜"}
 _NABLA = '<mi mathvariant="normal">∇</mi>'
 _FUNCTION_NAMES = {
     "grad": f"{_NABLA}<mi>L</mi>",
     "batch_grad": f"{_NABLA}<msub><mi>L</mi><mtext>batch</mtext></msub>",
     "hess": f"<msup>{_NABLA}<mn>2</mn></msup><mi>L</mi>",
-    "maximum": "<mi>max</mi>",
-    "minimum": "<mi>min</mi>",
+    "loss": "<mi>L</mi>",
+    "largest": "<mi>max</mi>",
+    "least": "<mi>min</mi>",
     "sum": '<mo largeop="false">∑</mo>',
     "log": "<mi>ln</mi>",
     "log2": "<msub><mi>log</mi><mn>2</mn></msub>",
@@ -37,17 +47,13 @@ _MATRIX_FORMS = {
 Namer = Callable[[str], str]
 
 
-def letter(name: str) -> str:
-    """A name as one would write it in a sentence: alpha is α, and x_1 is x₁."""
-    base, _bar, index = name.partition("_")
-    return _GREEK.get(base, base) + index.translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
-
-
 def symbol(name: str) -> str:
     base, _bar, suffix = name.partition("_")
-    mark = f"<mi>{html.escape(_GREEK.get(base, base))}</mi>"
-    if suffix == "hat":
-        return f'<mover accent="true">{mark}<mo stretchy="false">ˆ</mo></mover>'
+    mark = f"<mi>{html.escape(SYMBOLS.get(base, base))}</mi>"
+    if suffix in _ACCENTS:
+        return f'<mover accent="true">{mark}<mo stretchy="false">{_ACCENTS[suffix]}</mo></mover>'
+    if suffix == "prime":
+        return f"<msup>{mark}<mo>′</mo></msup>"
     if suffix:
         tag = "mn" if suffix.isdigit() else "mi"
         return f"<msub>{mark}<{tag}>{html.escape(GREEK.get(suffix, suffix))}</{tag}></msub>"
@@ -70,6 +76,12 @@ def _number(value: float) -> str:
 
 def _rank(node: ast.expr) -> int:
     match node:
+        case ast.Compare():
+            return _COMPARISON
+        case ast.Call(func=ast.Name(id="where")):
+            return _SUM  # its brace has no partner to show where it ends
+        case ast.Call(func=ast.Name(id=name)) if name in _MATRIX_FORMS:
+            return _PRODUCT
         case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp():
             return _SUM
         case ast.BinOp() | ast.Call(func=ast.Name(id="sqrt" | "radians")):
@@ -95,7 +107,9 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
             return f'<mrow><mo form="prefix">−</mo>{at_least(_PRODUCT, operand)}</mrow>'
         case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as op, right=right):
             sign = "+" if isinstance(op, ast.Add) else "−"
-            return f"<mrow>{at_least(_SUM, left)}<mo>{sign}</mo>{at_least(_PRODUCT, right)}</mrow>"
+            return (
+                f"<mrow>{_first_term(left, name)}<mo>{sign}</mo>{at_least(_PRODUCT, right)}</mrow>"
+            )
         case ast.BinOp(left=left, op=ast.Div(), right=right):
             return f"<mfrac>{at_least(_SUM, left)}{at_least(_SUM, right)}</mfrac>"
         case ast.BinOp(left=left, op=ast.Pow(), right=right):
@@ -109,15 +123,22 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
             gap = "0.17em" if re.match(r"(<\w+>)*<mi>\w\w", second) else "0.05em"
             return f'<mrow>{first}<mo lspace="0" rspace="{gap}">\u2062</mo>{second}</mrow>'
         case ast.Compare(left=left, ops=[op], comparators=[right]):
-            sign = "&gt;" if isinstance(op, ast.Gt) else "&lt;"
+            sign = _COMPARISONS[type(op)]
             return f"<mrow>{at_least(_SUM, left)}<mo>{sign}</mo>{at_least(_SUM, right)}</mrow>"
         case ast.Call(func=ast.Name(id="radians"), args=[angle]):
             return f'<mrow>{at_least(_ATOM, angle)}<mo lspace="0" rspace="0">°</mo></mrow>'
         case ast.Call(func=ast.Name(id="where")):
             return _cases(node, name)
+        case ast.Call(func=ast.Name(id=function), args=args) if function in _MATRIX_FORMS:
+            return call(function, [at_least(_ATOM, arg) for arg in args])
         case ast.Call(func=ast.Name(id=function), args=args):
             return call(function, [expression(arg, name) for arg in args])
     raise ValueError(f"cannot typeset {ast.unparse(node)}")
+
+
+def _first_term(node: ast.expr, name: Namer) -> str:
+    is_open = isinstance(node, ast.Compare) or (isinstance(node, ast.Call) and _rank(node) == _SUM)
+    return _fenced(expression(node, name)) if is_open else expression(node, name)
 
 
 def _cases(node: ast.expr, name: Namer) -> str:
@@ -136,6 +157,8 @@ def call(function: str, args: list[str]) -> str:
     match function:
         case "sqrt":
             return f"<msqrt>{args[0]}</msqrt>"
+        case "identity":
+            return "<mi>I</mi>"
         case "abs":
             return _fenced(args[0], "|", "|")
         case "norm":
@@ -152,17 +175,25 @@ def equation(left: str, sign: str, node: ast.expr, name: Namer = symbol) -> str:
         operator = f'<mo form="infix">{"+" if isinstance(node.op, ast.Add) else "−"}</mo>'
         terms.append(operator + (term if _rank(node.right) > _SUM else _fenced(term)))
         node = node.left
-    terms.append(f"{left}<mo>{sign}</mo>{expression(node, name)}")
+    first = (
+        _first_term(node, name)
+        if terms or isinstance(node, ast.Compare)
+        else expression(node, name)
+    )
+    terms.append(f"{left}<mo>{sign}</mo>{first}")
     return "<wbr>".join(f'<math displaystyle="true">{term}</math>' for term in reversed(terms))
+
+
+def assignment(rule: Rule, number: int, name: Namer = symbol) -> str:
+    """An arrow replaces a value that the name had; an equals sign names a new one."""
+    line, earlier = rule.lines[number], (each.name for each in rule.lines[:number])
+    sign = "←" if line.name in (THETA, *rule.state, *earlier) else "="
+    return equation(symbol(line.name), sign, line.tree, name)
 
 
 @engine.remembered(has_words=True)
 def rule_lines(optimizer: Optimizer) -> list[str]:
-    """An arrow replaces a value that the rule was given; an equals sign names a new one."""
-    return [
-        equation(symbol(target), "←" if target in optimizer.inputs else "=", tree)
-        for target, tree in optimizer.equations
-    ]
+    return [assignment(optimizer.rule, number) for number in range(len(optimizer.rule.lines))]
 
 
 @engine.remembered()

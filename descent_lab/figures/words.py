@@ -4,14 +4,14 @@ import math
 
 from descent_lab.experiments.paths import traces
 from descent_lab.experiments.terrain import landmarks
-from descent_lab.figures.typeset import letter
 from descent_lab.language import _
 from descent_lab.scene.model import Scene
 from descent_lab.scene.reading import show
 from landscapes import Surface
 from landscapes.arrays import ROUNDING
+from landscapes.notation import letter
 from landscapes.typed import is_constant
-from optim import Effects, Outcome, Trace, arrival_radius
+from optim import Effects, Optimizer, Outcome, Trace, arrival_radius
 
 # Two minima are equally low if they differ by less than this share of the drop from the start.
 _SAME_DEPTH, _ABOUT_SAME_DEPTH = 1e-9, 1e-2
@@ -21,9 +21,33 @@ def run_names(scene: Scene) -> list[str]:
     """An optimizer that appears twice is numbered."""
     keys = [run.key for run in scene.runs]
     return [
-        _(run.optimizer.label) + (f" {keys[: i + 1].count(run.key)}" * (keys.count(run.key) > 1))
+        optimizer_name(run.optimizer)
+        + (f" {keys[: i + 1].count(run.key)}" if keys.count(run.key) > 1 else "")
         for i, run in enumerate(scene.runs)
     ]
+
+
+def optimizer_name(optimizer: Optimizer) -> str:
+    return optimizer.label if optimizer.text else _(optimizer.label)
+
+
+def run_labels(scene: Scene) -> list[str]:
+    """For a figure that has no sliders beside it: each run by what sets it apart."""
+    labels = []
+    for run, numbered in zip(scene.runs, run_names(scene), strict=True):
+        twins = [other for other in scene.runs if other.key == run.key]
+        settings = [
+            f"{letter(name)} = {show(value)}".replace("-", "−")
+            for name, value in run.knobs
+            if any(twin[name] != value for twin in twins)
+        ]
+        name = [optimizer_name(run.optimizer)] if len(twins) < len(scene.runs) else []
+        labels.append(", ".join([*name, *settings]) if settings else numbered)
+    return labels
+
+
+def short_number(value: float) -> str:
+    return f"{value:.3g}".replace("e-0", "e-").replace("-", "−")
 
 
 def effect_words(effects: Effects) -> list[str]:
@@ -70,7 +94,7 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
     if not len(trace.loss):
         return _("The loss cannot be computed at the start")
     step, last = trace.settled, len(trace.loss) - 1
-    loss = f"{trace.loss[-1]:.3g}".replace("e-0", "e-").replace("-", "−")
+    loss = short_number(trace.loss[-1])
     match trace.outcome:
         case Outcome.MINIMUM if is_local(landscape, trace):
             return _("Caught in a local minimum at step {step}", step=step)
@@ -111,16 +135,26 @@ def summary(scene: Scene) -> str:
     """What the stage shows, for those who cannot see it."""
     x, y = (f"{value:.4g}" for value in scene.setup.start[:2])
     sentences = [
-        _("{surface}, from ({x}, {y}), over {steps} steps.", surface=_(scene.landscape.label), x=x,
-          y=y, steps=scene.steps)
-    ]  # fmt: skip
+        _(
+            "{surface}, from ({x}, {y}), over {steps} steps.",
+            surface=_(scene.landscape.label),
+            x=x,
+            y=y,
+            steps=scene.steps,
+        )
+    ]
     for name, trace in zip(run_names(scene), traces(scene), strict=True):
         sentences.append(f"{name}: {outcome_words(scene.landscape, trace)}.")
         if len(trace.path):
             x, y = (f"{value:.4g}" for value in trace.path[-1][:2])
             first, last = (f"{value:.3g}" for value in trace.loss[[0, -1]])
             sentences.append(
-                _("It ends at ({x}, {y}), and its loss goes from {first} to {last}.", x=x, y=y,
-                  first=first, last=last)
-            )  # fmt: skip
+                _(
+                    "It ends at ({x}, {y}), and its loss goes from {first} to {last}.",
+                    x=x,
+                    y=y,
+                    first=first,
+                    last=last,
+                )
+            )
     return " ".join(sentences)

@@ -52,9 +52,11 @@ def read_lesson(text: str, check_links: bool = True) -> Lesson:
         else:
             raise refuse(
                 number,
-                _("{text} should begin with version:, lesson:, scene:, link:, predict: or why:.",
-                  text=quote(line.strip())),
-            )  # fmt: skip
+                _(
+                    "{text} should begin with version:, lesson:, scene:, link:, predict: or why:.",
+                    text=quote(line.strip()),
+                ),
+            )
 
     number, version = head.get("version", (1, ""))
     if version != VERSION:

@@ -13,6 +13,7 @@ from descent_lab.scene.data import Upload
 from descent_lab.scene.link import Pairs, read_fields
 from descent_lab.scene.model import PHASES
 from descent_lab.scene.reading import choice
+from landscapes import Surface
 
 OWN = "own"  # the visitor's own lesson, which only their browser holds
 SHARED = "shared"  # one scene of somebody's own lesson, which the link's `question` holds
@@ -49,16 +50,27 @@ def turn(scene: Scene, key: str, page: int, own: Lesson | None, report: Report =
     if key == OWN:
         question = pack(lesson.title, pages[page])
     return replace(
-        shown, lesson=key, page=page, theme=scene.theme, lang=scene.lang, present=scene.present,
-        hide=scene.hide or shown.hide, phase=PHASES[0], question=question,
-    )  # fmt: skip
+        shown,
+        lesson=key,
+        page=page,
+        theme=scene.theme,
+        lang=scene.lang,
+        present=scene.present,
+        hide=scene.hide or shown.hide,
+        phase=PHASES[0],
+        question=question,
+    )
 
 
 def open_fields(
-    pairs: Pairs, own: Lesson | None, report: Report = refuse, upload: Upload | None = None
+    pairs: Pairs,
+    own: Lesson | None,
+    report: Report = refuse,
+    upload: Upload | None = None,
+    surface: Surface | None = None,
 ) -> Scene:
     """A link that names a lesson and no surface opens on that lesson's scene."""
-    scene = read_fields(pairs, report, upload)
+    scene = read_fields(pairs, report, upload, surface)
     if not scene.lesson:
         return scene
     try:

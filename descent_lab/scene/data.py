@@ -14,7 +14,7 @@ from descent_lab.language import _
 from descent_lab.readers.columns import Column, Doubt, Reading
 from descent_lab.readers.table import Table, read_table
 from descent_lab.scene.reading import choice, whole
-from landscapes.problems.regression import Dataset
+from landscapes.regression import Dataset
 
 Pair = tuple[int, int]  # two columns by their place in the file, from 0
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from descent_lab.errors import InputError, quote, refuse
 from descent_lab.language import _
+from descent_lab.scene import rules
 from descent_lab.scene.fields import FIELDS, read_knob, read_optimizer, read_parameter
 from descent_lab.scene.model import MOST_RUNS, Run, Scene
 from descent_lab.scene.reading import assignments, number, show, whole
@@ -11,6 +12,7 @@ from descent_lab.scene.training import with_another_start
 from descent_lab.scene.undo import undoable, undone
 from descent_lab.scene.work import excess_work
 from landscapes.typed import as_text, from_formula
+from optim import Optimizer
 from optim.effects import PLAIN
 
 
@@ -70,24 +72,47 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
                 scene = _apply(scene, f"knob.{slot}.{knob}", value)
             return scene
         case ["run", slot]:
+            if (index := _index(scene, slot)) is None:
+                return scene
+            scene, optimizer = _picked(scene, text)
+            return scene.with_run(
+                index, scene.own_runs[index].switched_to(optimizer, scene.landscape)
+            )
+        case ["rule", slot, "open" | "text" | "name" as part]:
             index = _index(scene, slot)
-            return scene if index is None else scene.with_optimizer(index, read_optimizer(text))
+            return scene if index is None else _with_rule_edited(scene, index, part, text)
         case ["add"]:
             if len(scene.runs) == MOST_RUNS:
                 raise InputError(_("opt: a scene holds at most {most} runs.", most=MOST_RUNS))
-            return scene.adding(Run.suited(read_optimizer(text), scene.landscape))
+            scene, optimizer = _picked(scene, text)
+            return scene.adding(Run.suited(optimizer, scene.landscape))
         case ["remove"]:
             if (index := _index(scene, text)) is None or len(scene.runs) == 1:
                 return scene
             words = _("Removed {name}.", name=_(scene.runs[index].optimizer.label))
             return undoable(scene, scene.without(index), words)
         case ["reset"]:
-            runs = tuple(Run.suited(run.key, scene.landscape) for run in scene.runs)
+            runs = tuple(Run.suited(run.optimizer, scene.landscape) for run in scene.runs)
             reset = replace(scene, runs=runs, share=False, effects=PLAIN, init=None).on(
                 scene.landscape
             )
             return undoable(scene, reset, _("Reset the settings."))
     raise InputError(_("There is no control named {name}.", name=quote(name)))
+
+
+def _picked(scene: Scene, text: str) -> tuple[Scene, Optimizer]:
+    if text != rules.NEW_RULE:
+        return scene, read_optimizer(scene, text)
+    scene = rules.with_new_rule(scene)
+    return scene, scene.rules[-1]
+
+
+def _with_rule_edited(scene: Scene, index: int, part: str, text: str) -> Scene:
+    if part == "open":
+        return rules.opened_for_editing(scene, index)
+    if not scene.runs[index].optimizer.text:  # it was switched while this was on its way
+        return scene
+    return (rules.rewritten if part == "text" else rules.renamed)(scene, index, text)
 
 
 def _index(scene: Scene, text: str, first: int = 0) -> int | None:

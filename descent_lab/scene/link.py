@@ -9,9 +9,10 @@ from descent_lab.errors import InputError, Report, quote, refuse
 from descent_lab.language import _
 from descent_lab.scene.data import Upload
 from descent_lab.scene.fields import FIELDS
-from descent_lab.scene.model import Scene
+from descent_lab.scene.model import MOST_RUNS, Run, Scene
 from descent_lab.scene.reading import choice
 from descent_lab.scene.work import excess_work, most_steps
+from landscapes import Surface
 
 VERSION = "1"
 LONGEST_LINK = 16_000
@@ -32,9 +33,17 @@ def split_link(link: str) -> Pairs:
     address, mark, query = link.strip().partition("#")[0].replace("&amp;", "&").partition("?")
     if not mark and "://" not in address:
         query = address
-    query = re.sub(r"(?i)(?<![^&])formula=[^&]*", lambda field: _keep_plus(field[0]), query)
+    query = re.sub(r"(?i)(?<![^&])(formula|rule)=[^&]*", lambda field: _keep_plus(field[0]), query)
     query = _EXPONENT.sub(r"\1%2B", query)
     return parse.parse_qsl(query, keep_blank_values=True)
+
+
+def overridden(pairs: Pairs, given: Pairs) -> Pairs:
+    """A link's fields, with these in the place of their like. Rules are added to the link's own."""
+    replaced = {name for name, _text in given} - {"rule"}
+    if replaced & {"surface", "formula"}:
+        replaced |= {"surface", "formula", "param"}
+    return [*(pair for pair in pairs if pair[0] not in replaced), *given]
 
 
 def language_of(link: str) -> str:
@@ -44,8 +53,8 @@ def language_of(link: str) -> str:
 
 def _keep_plus(field: str) -> str:
     """A typed x+y is a sum. Only in a link that a program form-encoded is + a space."""
-    escapes = re.search(r"(?i)%(2[89abcf]|3d)", field)
-    spaced = re.search(r"\+[*/^=]|[-*/^=]\+|(sin|cos|tan|exp|log|ln)h?\+", field)
+    escapes = re.search(r"(?i)%(2[89abcf]|3[abd])", field)
+    spaced = re.search(r"\+[*/^=]|[-*/^=:;]\+|(sin|cos|tan|exp|log|ln)h?\+", field)
     return (
         field
         if (escapes or spaced) and not re.search("%20| ", field)
@@ -54,18 +63,27 @@ def _keep_plus(field: str) -> str:
 
 
 def read_fields(
-    pairs: Iterable[tuple[str, str]], report: Report = refuse, upload: Upload | None = None
+    pairs: Iterable[tuple[str, str]],
+    report: Report = refuse,
+    upload: Upload | None = None,
+    surface: Surface | None = None,
 ) -> Scene:
-    """The scene that the fields describe. Each bad one is reported, and the rest still count."""
+    """The scene that the fields describe, on `surface` unless they name another.
+
+    Each bad field is reported, and the rest still count.
+    """
     given: dict[str, list[str]] = {}
     for name, text in pairs:
         try:
             if name.lower() == "v":
                 if text != VERSION:
                     raise InputError(
-                        _("v: this release reads links of version {known}, not {text}.",
-                          known=VERSION, text=quote(text))
-                    )  # fmt: skip
+                        _(
+                            "v: this release reads links of version {known}, not {text}.",
+                            known=VERSION,
+                            text=quote(text),
+                        )
+                    )
             elif not name.startswith(_NOT_OURS):
                 given.setdefault(choice(name, _("Link field"), FIELDS), []).append(text)
         except InputError as error:
@@ -74,16 +92,24 @@ def read_fields(
         report(InputError(_("surface: give either a surface or a formula, not both.")))
         del given["surface"]
     scene = replace(Scene.opening(), upload=upload)
+    scene = scene.on(surface) if surface else scene
     for name, field in FIELDS.items():
         try:
             scene = field.read(scene, given[name], report) if name in given else scene
         except InputError as error:
             report(error)
     if "opt" not in given:
-        scene = scene.in_mode(scene.mode)
+        scene = _running_its_rules(scene) if scene.rules else scene.in_mode(scene.mode)
     if error_found := excess_work(scene):
         report(error_found)
         scene = replace(scene, steps=most_steps(scene))
+    return scene
+
+
+def _running_its_rules(scene: Scene) -> Scene:
+    """A link that defines rules and names no runs is meant to show them."""
+    for rule in scene.rules[: MOST_RUNS - len(scene.runs)]:
+        scene = scene.adding(Run.suited(rule, scene.landscape))
     return scene
 
 

@@ -5,60 +5,23 @@ from functools import cached_property
 from typing import Any
 
 from descent_lab.scene.data import Upload
-from descent_lab.scene.reading import write_assignments
+from descent_lab.scene.modes import MODES, first_mode
+from descent_lab.scene.runs import Run as Run
 from landscapes import SURFACES, Surface, View
-from landscapes.problems.network import Network
-from landscapes.problems.regression import Dataset, Regression
+from landscapes.regression import Dataset
 from optim import OPTIMIZERS, Effects, Optimizer
 from optim.effects import PLAIN
+from optim.knobs import ALPHA
 
 MOST_RUNS = 8
 MOST_STEPS = 10_000
-MODES = ("contour", "side", "3d", "step", "rates", "basins", "race", "check", "lottery")
 CURVES = ("loss", "distance", "gradient", "step", "rate")
 HEIGHTS = ("log", "linear")
 PHASES = ("predict", "watch", "seen", "why")  # of a lesson's scene
 THEMES = ("auto", "light", "dark")
 HIDEABLE = ("top", "controls", "curve", "formulas", "playbar")
-_OPENING = ("gd", "momentum", "adam")
-_PICTURE = ("momentum", "nag-lookahead")
-
-
-@dataclass(frozen=True)
-class Run:
-    key: str
-    knobs: tuple[tuple[str, float], ...]
-
-    @classmethod
-    def suited(cls, key: str, surface: Surface) -> "Run":
-        knobs = OPTIMIZERS[key].suggest(surface.rate, surface.stride, surface.inertia)
-        return cls(key, tuple(knobs.items()))
-
-    @property
-    def optimizer(self) -> Optimizer:
-        return OPTIMIZERS[self.key]
-
-    def __getitem__(self, knob: str) -> float:
-        return dict(self.knobs)[knob]
-
-    def having(self, **values: float) -> "Run":
-        return Run(self.key, tuple((dict(self.knobs) | values).items()))
-
-    def switched_to(self, key: str, surface: Surface) -> "Run":
-        """Another optimizer, with the knobs that were set by hand and mean the same to it."""
-        old, new = Run.suited(self.key, surface), Run.suited(key, surface)
-        meanings = {knob.name: knob.meaning for knob in new.optimizer.knobs}
-        if self.optimizer.pace[0] != new.optimizer.pace[0]:
-            del meanings["alpha"]  # a rate for one of them, and a step length for the other
-        kept = {
-            knob.name: self[knob.name]
-            for knob in self.optimizer.knobs
-            if meanings.get(knob.name) == knob.meaning and self[knob.name] != old[knob.name]
-        }
-        return new.having(**kept)
-
-    def __str__(self) -> str:
-        return f"{self.key}:{write_assignments(self.knobs)}"
+OPENING = ("gd", "momentum", "adam")
+_TO_COMPARE = (("momentum", "nag-lookahead"), ("momentum", "nag"))  # unless others are chosen
 
 
 @dataclass(frozen=True)
@@ -73,7 +36,7 @@ class Setup:
 
     def anywhere(self) -> "Setup":
         """As a key for results that do not depend on the start."""
-        return replace(self, start=self.landscape.start)
+        return replace(self, start=self.landscape.preset.start)
 
 
 @dataclass(frozen=True)
@@ -94,12 +57,13 @@ class Scene:
     runs: tuple[Run, ...]
     # Who each run is, from 0. A slot picks the colour and shape, and edits name a run by it.
     slots: tuple[int, ...]
+    rules: tuple[Optimizer, ...] = ()  # those that were typed, in use or not
     effects: Effects = PLAIN
     init: int | None = None  # with many parameters, picks the start in place of the seed
     share: bool = False
     own_alphas: tuple[float, ...] = ()  # while α is shared, what each run goes back to afterwards
     selected: int = 0
-    mode: str = "contour"
+    mode: str = field(default_factory=first_mode)
     curve: str = "loss"
     height: str = "log"
     camera: tuple[float, ...] = ()  # the eye and the point it looks at; empty for the usual view
@@ -124,10 +88,13 @@ class Scene:
     @classmethod
     def opening(cls) -> "Scene":
         surface = SURFACES["rosenbrock"]
-        runs = tuple(Run.suited(key, surface) for key in _OPENING)
-        return cls(
-            surface, surface.start, surface.steps, surface.view, runs, tuple(range(len(runs)))
-        )
+        runs = tuple(Run.suited(OPTIMIZERS[key], surface) for key in OPENING)
+        preset, slots = surface.preset, tuple(range(len(runs)))
+        return cls(surface, preset.start, preset.steps, preset.view, runs=runs, slots=slots)
+
+    @property
+    def optimizers(self) -> dict[str, Optimizer]:
+        return OPTIMIZERS | {rule.key: rule for rule in self.rules}
 
     @cached_property
     def setup(self) -> Setup:
@@ -140,13 +107,11 @@ class Scene:
     @property
     def modes(self) -> tuple[str, ...]:
         """The views that have a meaning for this landscape."""
-        if self.landscape.size == 2:
-            return MODES[:-1]
-        return MODES[:3] + MODES[-1:] * isinstance(self.landscape, Network)
+        return tuple(key for key, mode in MODES.items() if mode.applies(self.landscape))
 
     @property
     def data(self) -> Dataset | None:
-        return self.landscape.data if isinstance(self.landscape, Regression) else None
+        return self.landscape.data
 
     @property
     def columns(self) -> tuple[int, ...]:
@@ -160,78 +125,82 @@ class Scene:
         if not self.share:
             return self.runs
         pairs = zip(self.runs, self.own_alphas, strict=True)
-        return tuple(run.having(alpha=alpha) for run, alpha in pairs)
+        return tuple(run.with_alpha(alpha) for run, alpha in pairs)
 
     @property
     def compared(self) -> tuple[int, ...]:
         if self.compare and max(self.compare) < len(self.runs):
             return self.compare
         keys = [run.key for run in self.runs]
-        for pair in (_PICTURE, ("momentum", "nag")):
+        for pair in _TO_COMPARE:
             if set(pair) <= set(keys):
                 return tuple(map(keys.index, pair))
         return tuple(sorted({self.selected, (self.selected + 1) % len(keys)}))
 
     def in_mode(self, mode: str) -> "Scene":
-        """The opening runs gain Nesterov's method for the close-up, to stand beside momentum."""
-        scene = replace(self, mode=mode)
-        if mode == "step" and tuple(run.key for run in self.runs) == _OPENING:
-            return replace(scene.adding(Run(_PICTURE[1], self.own_runs[1].knobs)), selected=1)
-        return scene
+        return MODES[mode].entered(replace(self, mode=mode))
 
     def on(self, surface: Surface) -> "Scene":
         """The same runs on another surface. α suits it, and a race of two αs keeps their ratio."""
         keys = [run.key for run in self.runs]
 
         def carried(run: Run) -> Run:
-            old, new = (Run.suited(run.key, s) for s in (self.landscape, surface))
-            changed = {name: value for name, value in run.knobs if value != old[name]}
-            if "alpha" in changed and old["alpha"] != new["alpha"]:
-                alpha = float(f"{run['alpha'] * new['alpha'] / old['alpha']:.2g}")
-                alpha = alpha if keys.count(run.key) > 1 else new["alpha"]
-                changed["alpha"] = min(alpha, run.optimizer.knobs[0].limits[1])
-            return new.having(**changed)
+            old, new = (Run.suited(run.optimizer, s) for s in (self.landscape, surface))
+            moved = new.having({name: value for name, value in run.knobs if value != old[name]})
+            if run.alpha == old.alpha or old.alpha == new.alpha:
+                return moved
+            alpha = float(f"{run.alpha * new.alpha / old.alpha:.2g}")
+            alpha = alpha if keys.count(run.key) > 1 else new.alpha
+            return moved.with_alpha(min(alpha, ALPHA.limits[1]))
 
         moved = replace(
             self,
             landscape=surface,
-            start=surface.start,
-            steps=surface.steps,
+            start=surface.preset.start,
+            steps=surface.preset.steps,
             view=surface.view,
             awaited_data="",
         )
-        moved = moved if moved.mode in moved.modes else replace(moved, mode=MODES[0])
+        moved = moved if moved.mode in moved.modes else replace(moved, mode=first_mode())
         moved = moved.with_runs(tuple(map(carried, self.own_runs)))
-        return moved.with_alpha(carried(self.runs[self.selected])["alpha"])
+        return moved.with_alpha(carried(self._setting_alpha).alpha)
+
+    @property
+    def _setting_alpha(self) -> Run:
+        """The run whose α the others take: the selected one, unless its rule has none."""
+        runs = [self.runs[self.selected], *self.runs]
+        return next((run for run in runs if run.optimizer.rate_knob), runs[0])
 
     def with_effects(self, **changes: Any) -> "Scene":
         return replace(self, effects=replace(self.effects, **changes))
 
     def with_runs(self, runs: tuple[Run, ...]) -> "Scene":
         """These runs, each with its own α. A shared α stays as it is."""
-        own_alphas = tuple(run["alpha"] for run in runs) if self.share else ()
-        return replace(self, runs=runs, own_alphas=own_alphas).with_alpha(self.runs[0]["alpha"])
+        own_alphas = tuple(run.alpha for run in runs) if self.share else ()
+        shared = next((run.alpha for run in (*self.runs, *runs) if run.optimizer.rate_knob), 0.0)
+        return replace(self, runs=runs, own_alphas=own_alphas).with_alpha(shared)
 
     def with_alpha(self, shared: float) -> "Scene":
         """Sets the shared α, if there is one."""
         if not self.share:
             return self
-        return replace(self, runs=tuple(run.having(alpha=shared) for run in self.runs))
+        return replace(self, runs=tuple(run.with_alpha(shared) for run in self.runs))
 
     def sharing(self, share: bool) -> "Scene":
         """Gives every run the selected run's α, or its own again."""
         switched = replace(self, share=share).with_runs(self.own_runs)
-        return switched.with_alpha(self.runs[self.selected]["alpha"])
+        return switched.with_alpha(self._setting_alpha.alpha)
 
     def with_knobs(self, index: int, run: Run) -> "Scene":
         """The run at this index after a change of its knobs, which selects it."""
         runs = (*self.runs[:index], run, *self.runs[index + 1 :])
-        return replace(self, runs=runs, selected=index).with_alpha(run["alpha"])
+        changed = replace(self, runs=runs, selected=index)
+        return changed.with_alpha(changed._setting_alpha.alpha)
 
-    def with_optimizer(self, index: int, key: str) -> "Scene":
-        runs = list(self.own_runs)
-        runs[index] = runs[index].switched_to(key, self.landscape)
-        return replace(self, selected=index).with_runs(tuple(runs))
+    def with_run(self, index: int, run: Run) -> "Scene":
+        """Another run at this index, with its own α, which selects it."""
+        runs = (*self.own_runs[:index], run, *self.own_runs[index + 1 :])
+        return replace(self, selected=index).with_runs(runs)
 
     def adding(self, run: Run) -> "Scene":
         slots = (*self.slots, min(set(range(MOST_RUNS)) - set(self.slots)))

@@ -28,10 +28,14 @@ def number(text: str, name: str, limits: tuple[float, float] = (-1e15, 1e15)) ->
     plain = "1" + plain if re.fullmatch(r"e[+-]?\d+", plain) and "^" in _tidy(text) else plain
     if re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", plain):
         raise InputError(
-            _("{name}: {text} could mean {small} or {large}. Type one of those.", name=name,
-              text=quote(text), small=show(float(plain.replace(",", "."))),
-              large=plain.replace(",", ""))
-        )  # fmt: skip
+            _(
+                "{name}: {text} could mean {small} or {large}. Type one of those.",
+                name=name,
+                text=quote(text),
+                small=show(float(plain.replace(",", "."))),
+                large=plain.replace(",", ""),
+            )
+        )
     if not _NUMBER.fullmatch(plain):
         raise InputError(_("{name} must be a number, not {text}.", name=name, text=quote(text)))
     return _within(float(plain.replace(",", ".")), name, limits, text)
@@ -52,9 +56,14 @@ def whole(text: str, name: str, limits: tuple[int, int]) -> int:
 def _within(value: float, name: str, limits: tuple[float, float], text: str) -> float:
     if not (math.isfinite(value) and limits[0] <= value <= limits[1]):
         raise InputError(
-            _("{name} must be from {low} to {high}, not {text}.", name=name,
-              low=f"{limits[0]:.10g}", high=f"{limits[1]:.10g}", text=quote(text))
-        )  # fmt: skip
+            _(
+                "{name} must be from {low} to {high}, not {text}.",
+                name=name,
+                low=f"{limits[0]:.10g}",
+                high=f"{limits[1]:.10g}",
+                text=quote(text),
+            )
+        )
     return value
 
 
@@ -66,17 +75,25 @@ def numbers(text: str, name: str, example: str) -> list[float]:
         if len(parts) == count and "," not in parts:
             return [number(part, name) for part in parts]
     raise InputError(
-        _("{name} needs {count} numbers, such as {example}, not {text}. With decimal commas, "
-          "put semicolons between them.", name=name, count=count, example=example, text=quote(text))
-    )  # fmt: skip
+        _(
+            "{name} needs {count} numbers, such as {example}, not {text}. With decimal commas, "
+            "put semicolons between them.",
+            name=name,
+            count=count,
+            example=example,
+            text=quote(text),
+        )
+    )
+
+
+def squash(word: str) -> str:
+    """Without the differences that a name may have and still be the same."""
+    return re.sub(r"[\W_]", "", _tidy(word))
 
 
 def choice(
     text: str, name: str, keys: Collection[str], aliases: Mapping[str, str] | None = None
 ) -> str:
-    def squash(word: str) -> str:
-        return re.sub(r"[\W_]", "", _tidy(word))
-
     if text.strip() in keys:
         return text.strip()
     known = {squash(alias): key for alias, key in (aliases or {}).items() if key in keys}

@@ -2,7 +2,6 @@
 
 from descent_lab import engine
 from landscapes import Dataset, Surface, from_formula
-from landscapes.problems.regression import Regression
 
 _SECONDS, _SECONDS_A_CHARACTER = 0.05, 1e-3  # to read a formula, and to find its first view
 
@@ -19,5 +18,5 @@ def with_parameter(surface: Surface, name: str, value: float) -> Surface:
 
 
 @engine.remembered()
-def with_dataset(problem: Regression, data: Dataset) -> Regression:
+def with_dataset(problem: Surface, data: Dataset) -> Surface:
     return problem.fitted_to(data)

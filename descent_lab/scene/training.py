@@ -34,7 +34,7 @@ def random_starts(surface: Surface, seed: int, count: int) -> Array:
 
 def random_start(surface: Surface, seed: int) -> tuple[float, float]:
     found = random_starts(surface, seed, 1).T.tolist()
-    return (found[0][0], found[0][1]) if found else surface.start
+    return (found[0][0], found[0][1]) if found else surface.preset.start
 
 
 def with_another_start(scene: Scene) -> Scene:

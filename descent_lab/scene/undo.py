@@ -8,9 +8,22 @@ from descent_lab.scene.model import Scene, Undo
 
 # The link's fields that decide the paths.
 _PATH_FIELDS = (
-    "surface", "formula", "param", "data", "seed", "start", "init", "steps", "opt", "share",
-    "anneal", "warmup", "noise", "clip",
-)  # fmt: skip
+    "surface",
+    "formula",
+    "param",
+    "data",
+    "seed",
+    "start",
+    "init",
+    "steps",
+    "rule",
+    "opt",
+    "share",
+    "anneal",
+    "warmup",
+    "noise",
+    "clip",
+)
 
 
 def undoable(before: Scene, after: Scene, words: str) -> Scene:
@@ -28,6 +41,7 @@ def undone(scene: Scene, link: str) -> Scene:
     return replace(
         scene,
         runs=before.runs,
+        rules=before.rules,
         slots=before.slots,
         selected=before.selected,
         compare=before.compare,

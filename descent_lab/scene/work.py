@@ -12,13 +12,13 @@ MOST_WORK = 6_000_000
 
 def evaluations(surface: Surface, run: Run) -> int:
     """Gradients a step. A rule that holds a matrix pays for every parameter over again."""
-    has_matrix = {"hess", "I"} & {*run.optimizer.inputs}
-    return run.optimizer.evaluations + (2 * (surface.size - 2) if has_matrix else 0)
+    rule = run.optimizer.rule
+    return rule.evaluations + (2 * (surface.size - 2) if rule.holds_a_matrix else 0)
 
 
 def most_steps(scene: Scene) -> int:
     each_step = sum(evaluations(scene.landscape, run) for run in scene.runs)
-    return max(MOST_WORK // (scene.landscape.cost * each_step), 1)
+    return max(MOST_WORK // (scene.landscape.loss.cost * each_step), 1)
 
 
 def excess_work(scene: Scene) -> InputError | None:

@@ -9,5 +9,12 @@ from landscapes.problems.network import TINY_NETWORK
 from landscapes.problems.snake import SNAKE
 
 PROBLEMS = (
-    LINE_FIT, LOGISTIC, KL_FORWARD, KL_REVERSE, RIGID_ALIGN, FORGETTING, SNAKE, TINY_NETWORK,
-)  # fmt: skip
+    LINE_FIT,
+    LOGISTIC,
+    KL_FORWARD,
+    KL_REVERSE,
+    RIGID_ALIGN,
+    FORGETTING,
+    SNAKE,
+    TINY_NETWORK,
+)

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from landscapes.landscape import Array
+from landscapes.losses import ArrayLoss
+from landscapes.parts import Parts, Preset
 from landscapes.picture import Mark, Picture
-from landscapes.problems.problem import GROUP, Problem
 from landscapes.program import written
+from landscapes.surface import REAL_PROBLEMS, Surface
 
 # The letter F, as complex numbers, and a noisy copy that is turned, enlarged and moved.
 RED = np.array(
@@ -23,7 +25,7 @@ _LEFT = float(np.mean(np.abs(_BEST * _P - _Q) ** 2))
 
 
 @dataclass(frozen=True)
-class Alignment(Problem):
+class Alignment(ArrayLoss):
     @property
     def cost(self) -> int:
         return 12
@@ -48,9 +50,13 @@ class Alignment(Problem):
         return np.array([moved.real, moved.imag])
 
 
-RIGID_ALIGN = Alignment(
-    "rigid-align", "Align two point sets", GROUP,
-    "Each point of the surface turns the set p by φ and scales it by s, to bring it onto q.",
-    written("mean(abs(s*R_phi*p - q)**2)", variables=("phi", "s")),
-    (-2.6, 3.4, -2.2, 2.6), (-0.4, 2), 200, 0.05, 0.1,
-)  # fmt: skip
+_PRESET = Preset(view=(-2.6, 3.4, -2.2, 2.6), start=(-0.4, 2), steps=200, rate=0.05, stride=0.1)
+
+RIGID_ALIGN = Surface(
+    key="rigid-align",
+    label="Align two point sets",
+    group=REAL_PROBLEMS,
+    why="Each point of the surface turns the set p by φ and scales it by s, to bring it onto q.",
+    formula=written("mean(abs(s*R_phi*p - q)**2)", variables=("phi", "s")),
+    recipe=lambda _surface: Parts(Alignment(), _PRESET, model=Alignment()),
+)

@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from landscapes.landscape import Array
+from landscapes.losses import ArrayLoss
+from landscapes.parts import Parts, Preset
 from landscapes.picture import Mark, Picture
-from landscapes.problems.problem import GROUP, Problem
 from landscapes.program import written
+from landscapes.surface import REAL_PROBLEMS, Surface
 
 SUPPORT = np.linspace(-3, 3, 49)
 _PEAKS = 0.55 * np.exp(-8 * (SUPPORT + 1) ** 2) + 0.45 * np.exp(-8 * (SUPPORT - 1) ** 2)
@@ -23,7 +25,7 @@ def log_gaussian(points: Array) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Divergence(Problem):
+class Divergence(ArrayLoss):
     reverse: bool
     target: tuple[float, ...] = tuple(_PEAKS / _PEAKS.sum())
 
@@ -57,16 +59,27 @@ class Divergence(Problem):
         return np.array([SUPPORT[:, None] + 0 * q, q])
 
 
+def _parts(*, reverse: bool, start: tuple[float, float], rate: float) -> Parts:
+    divergence = Divergence(reverse=reverse)
+    view = (-1.8, 1.8, -2.1, 1.5)
+    preset = Preset(view=view, start=start, steps=300, rate=rate, stride=0.05, inertia=0.7)
+    return Parts(divergence, preset, model=divergence)
+
+
 _Q = "Q = gaussian(mu, exp(s))"
-KL_FORWARD = Divergence(
-    "kl-forward", "KL(P‖Q)", GROUP,
-    "Q pays wherever P has mass and Q has little, so it spreads over both peaks. s is ln σ.",
-    written("sum(P*log(P/Q))", _Q, variables=("mu", "s")),
-    (-1.8, 1.8, -2.1, 1.5), (1.4, -0.6), 300, 0.05, 0.05, 0.7, reverse=False,
-)  # fmt: skip
-KL_REVERSE = Divergence(
-    "kl-reverse", "KL(Q‖P)", GROUP,
-    "Q pays wherever it has mass and P has little, so it settles on one peak. s is ln σ.",
-    written("sum(Q*log(Q/P))", _Q, variables=("mu", "s")),
-    (-1.8, 1.8, -2.1, 1.5), (-1.55, -0.6), 300, 0.015, 0.05, 0.7, reverse=True,
-)  # fmt: skip
+KL_FORWARD = Surface(
+    key="kl-forward",
+    label="KL(P‖Q)",
+    group=REAL_PROBLEMS,
+    why="Q pays wherever P has mass and Q has little, so it spreads over both peaks. s is ln σ.",
+    formula=written("sum(P*log(P/Q))", _Q, variables=("mu", "s")),
+    recipe=lambda _surface: _parts(reverse=False, start=(1.4, -0.6), rate=0.05),
+)
+KL_REVERSE = Surface(
+    key="kl-reverse",
+    label="KL(Q‖P)",
+    group=REAL_PROBLEMS,
+    why="Q pays wherever it has mass and P has little, so it settles on one peak. s is ln σ.",
+    formula=written("sum(Q*log(Q/P))", _Q, variables=("mu", "s")),
+    recipe=lambda _surface: _parts(reverse=True, start=(-1.55, -0.6), rate=0.015),
+)

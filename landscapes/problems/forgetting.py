@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from landscapes.landscape import Array, Landscape
+from landscapes.losses import ArrayLoss
+from landscapes.parts import Parameter, Parts, Preset
 from landscapes.picture import Mark, Picture
-from landscapes.problems.problem import GROUP, Problem
 from landscapes.program import written
-from landscapes.surface import Parameter
+from landscapes.surface import REAL_PROBLEMS, Surface
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,35 +56,38 @@ def _steps_on_a(steps: int) -> range:
 
 
 @dataclass(frozen=True)
-class Forgetting(Problem):
+class Forgetting(ArrayLoss):
     """The surface is what the second half of training minimises."""
+
+    strength: float  # of the pull back to task A
 
     @property
     def cost(self) -> int:
         return 16
 
     def losses(self, points: Array) -> Array:
-        return B.losses(points) + self.setting("lambda") * _PENALTY.losses(points)
+        return B.losses(points) + self.strength * _PENALTY.losses(points)
 
     def slopes(self, points: Array) -> Array:
-        return B.slopes(points) + self.setting("lambda") * _PENALTY.slopes(points)
+        return B.slopes(points) + self.strength * _PENALTY.slopes(points)
 
-    def training(self, seed: int, steps: int) -> Callable[[Array], Array]:
-        taken, on_a = count(), _steps_on_a(steps)
-        return lambda at: (_FirstTask() if next(taken) in on_a else self).gradient(at)
+    @property
+    def is_steady(self) -> bool:
+        return False
+
+    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Callable[[Array], Array]:
+        calls, on_a = count(), _steps_on_a(steps)
+
+        def gradient(points: Array) -> Array:
+            step = next(calls) // calls_a_step
+            return (_FirstTask() if step in on_a else self).gradient(points)
+
+        return gradient
 
     def tasks(self, steps: int) -> Sequence[tuple[str, range, Landscape]]:
         on_a = _steps_on_a(steps)
-        second = f"{B.name} + EWC" if self.setting("lambda") else B.name
+        second = f"{B.name} + EWC" if self.strength else B.name
         return [(A.name, on_a, _FirstTask()), (second, range(on_a.stop, steps), self)]
-
-    def guides(self) -> tuple[Mark, ...]:
-        return tuple(
-            Mark("line", x, y, "first" if task is A else "second", label=task.name * (loss == 0.5))
-            for task in (A, B)
-            for loss in (0.1, 0.5, 1.5)
-            for x, y in [task.contour(loss)]
-        )
 
     def picture(self) -> Picture:
         axes = ("loss on task A", "loss on task B")
@@ -100,11 +104,28 @@ class Forgetting(Problem):
         return np.array([[A.losses(path)], [B.losses(path)]])
 
 
-FORGETTING = Forgetting(
-    "forgetting", "Forgetting a task", GROUP,
-    "The first half of the steps trains on task A. The rest trains on this: task B, and a pull "
+_GUIDES = tuple(
+    Mark("line", x, y, "first" if task is A else "second", label=task.name if loss == 0.5 else "")
+    for task in (A, B)
+    for loss in (0.1, 0.5, 1.5)
+    for x, y in [task.contour(loss)]
+)
+
+
+def _parts(surface: Surface) -> Parts:
+    loss = Forgetting(surface.setting("lambda"))
+    view = (-2.6, 2.6, -2.6, 2.6)
+    preset = Preset(view=view, start=(1.8, -2), steps=600, rate=0.1, stride=0.1, inertia=0.7)
+    return Parts(loss, preset, model=loss, guides=_GUIDES)
+
+
+FORGETTING = Surface(
+    key="forgetting",
+    label="Forgetting a task",
+    group=REAL_PROBLEMS,
+    why="The first half of the steps trains on task A. The rest trains on this: task B, and a pull "
     "back to A’s minimum a, weighted by how much A depends on each parameter.",
-    written("L_B + lambda_*sum(F_i*(theta_i - a_i)**2)/2"),
-    (-2.6, 2.6, -2.6, 2.6), (1.8, -2), 600, 0.1, 0.1, 0.7,
-    (Parameter("lambda", "strength of the pull back to task A", 0, (0, 1e6), (0, 2)),),
-)  # fmt: skip
+    formula=written("L_B + lambda_*sum(F_i*(theta_i - a_i)**2)/2"),
+    recipe=_parts,
+    parameters=(Parameter("lambda", "strength of the pull back to task A", 0, (0, 1e6), (0, 2)),),
+)

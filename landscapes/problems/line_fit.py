@@ -2,28 +2,44 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from landscapes.landscape import Array
+from landscapes.landscape import Arithmetic, Array
+from landscapes.parts import Parameter, Parts
 from landscapes.picture import Picture
-from landscapes.problems.problem import GROUP
-from landscapes.problems.regression import BATCH, STANDARDISE, STEPS, Regression, Units, padded
 from landscapes.problems.samples import LINE
 from landscapes.program import written
-from landscapes.surface import Parameter
+from landscapes.regression import (
+    BATCH,
+    STANDARDISE,
+    Regression,
+    Units,
+    fitting_preset,
+    padded,
+)
+from landscapes.surface import REAL_PROBLEMS, Surface
 
 _STANDARDISE_Y = Parameter(
     "standardise_y", "and y", 0, (0, 1), (0, 1), "switch", needs="standardise"
 )
 
 
+def _slopes(w: Any, b: Any, *moments: Any) -> list[Any]:
+    x, y, spread, slope, _left = moments
+    offset = 2 * (w * x + b - y)
+    return [2 * spread * (w - slope) + x * offset, offset]
+
+
 @dataclass(frozen=True, kw_only=True)
 class LineFit(Regression):
+    standardise_y: bool
+
     @property
     def cost(self) -> int:
-        return 8 + int(self.setting("batch")) // 4
+        return 8 + self.batch // 4
 
     @cached_property
     def _moments(self) -> tuple[float, float, float, float, float]:
@@ -43,7 +59,7 @@ class LineFit(Regression):
 
     @property
     def is_standard(self) -> bool:
-        return bool(self.setting("standardise") and self.setting("standardise_y"))
+        return self.standardise and self.standardise_y
 
     @cached_property
     def y_units(self) -> Units:
@@ -57,9 +73,11 @@ class LineFit(Regression):
         return np.asarray(spread * (w - slope) ** 2 + (w * x + b - y) ** 2 + left)
 
     def slopes(self, points: Array) -> Array:
-        x, y, spread, slope, _left = self._moments
-        offset = 2 * (points[0] * x + points[1] - y)
-        return np.array([2 * spread * (points[0] - slope) + x * offset, offset])
+        return np.array(_slopes(points[0], points[1], *self._moments))
+
+    @property
+    def arithmetic(self) -> tuple[Arithmetic, tuple[float, ...]] | None:
+        return None if self.uses_batches else (Arithmetic(_slopes, 5), self._moments)
 
     def hessian(self, points: ArrayLike) -> Array:
         x, _y, spread, _slope, _left = self._moments
@@ -76,17 +94,24 @@ class LineFit(Regression):
         return np.array([x, w * x + b])
 
 
-LINE_FIT = LineFit(
+def _parts(surface: Surface) -> Parts:
+    assert surface.data
+    fit = LineFit(
+        data=surface.data,
+        batch=int(surface.setting("batch")),
+        standardise=bool(surface.setting("standardise")),
+        standardise_y=bool(surface.setting("standardise_y")),
+    )
+    return Parts(fit, fitting_preset(fit), model=fit)
+
+
+LINE_FIT = Surface(
     key="line-fit",
     label="Fit a line",
-    group=GROUP,
+    group=REAL_PROBLEMS,
     why="Each point of the surface is a line: w is its slope.",
     formula=written("mean((w*x + b - y)**2)", variables=("w", "b")),
-    view=(0, 1, 0, 1),  # this, the start and the rates are replaced by ones that suit the data
-    start=(0, 0),
-    steps=STEPS,
-    rate=0,
-    stride=0,
+    recipe=_parts,
     parameters=(BATCH, STANDARDISE, _STANDARDISE_Y),
     data=LINE,
-).having()
+)

@@ -2,18 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
 from landscapes.errors import FormulaError
 from landscapes.framing import rounded
 from landscapes.landscape import Array
+from landscapes.parts import Parts
 from landscapes.picture import Picture
-from landscapes.problems.problem import GROUP
-from landscapes.problems.regression import BATCH, STANDARDISE, STEPS, Dataset, Regression, Units
 from landscapes.problems.samples import CLASSES
 from landscapes.program import written
+from landscapes.regression import (
+    BATCH,
+    STANDARDISE,
+    STEPS,
+    Regression,
+    Units,
+    fitting_preset,
+)
+from landscapes.surface import REAL_PROBLEMS, Surface
 
 _PANELS, _NODES = 16, 8
 _PENALTY = 1e-3  # keeps the view finite where the classes do not overlap
@@ -29,17 +36,21 @@ def _sigmoid(score: Array) -> Array:
 
 @dataclass(frozen=True, kw_only=True)
 class Logistic(Regression):
-    @property
-    def cost(self) -> int:
-        return 10 + len(self._quadrature[0]) // 2
-
-    def fitted_to(self, data: Dataset) -> Self:
-        if len(classes := np.unique(data.y)) != 2:
+    def __post_init__(self) -> None:
+        if len(classes := np.unique(self.data.y)) != 2:
             raise FormulaError(
                 "Logistic regression needs two classes, and y has {count} different values.",
                 count=len(classes),
             )
-        return super().fitted_to(data)
+        super().__post_init__()
+
+    @property
+    def built_in(self) -> bool:
+        return self.data is CLASSES
+
+    @property
+    def cost(self) -> int:
+        return 10 + len(self._quadrature[0]) // 2
 
     @cached_property
     def y(self) -> Array:
@@ -91,7 +102,7 @@ class Logistic(Regression):
 
     @property
     def is_standard(self) -> bool:
-        return bool(self.setting("standardise")) and not self.built_in
+        return self.standardise and not self.built_in
 
     def _solved(self, penalty: float) -> Array:
         """By Newton's method, in standard units."""
@@ -140,10 +151,20 @@ class Logistic(Regression):
         return np.array([x, _sigmoid(w * x + b)])
 
 
-LOGISTIC = Logistic(
+def _parts(surface: Surface) -> Parts:
+    assert surface.data
+    fit = Logistic(
+        data=surface.data,
+        batch=int(surface.setting("batch")),
+        standardise=bool(surface.setting("standardise")),
+    )
+    return Parts(fit, fitting_preset(fit), model=fit)
+
+
+LOGISTIC = Surface(
     key="logistic",
     label="Logistic regression",
-    group=GROUP,
+    group=REAL_PROBLEMS,
     why="Each point of the surface is a curve that gives the chance of class 1.",
     formula=written(
         "mean(c)",
@@ -151,11 +172,7 @@ LOGISTIC = Logistic(
         "p = sigmoid(w*x + b)",
         variables=("w", "b"),
     ),
-    view=(0, 1, 0, 1),  # this, the start and the rates are replaced by ones that suit the data
-    start=(0, 0),
-    steps=STEPS,
-    rate=0,
-    stride=0,
+    recipe=_parts,
     parameters=(BATCH, STANDARDISE),
     data=CLASSES,
-).having()
+)

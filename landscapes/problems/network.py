@@ -6,9 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from landscapes.landscape import Array
+from landscapes.losses import ArrayLoss
+from landscapes.parts import Parts, Preset
 from landscapes.picture import Mark, Picture
-from landscapes.problems.problem import GROUP, Problem
 from landscapes.program import written
+from landscapes.surface import REAL_PROBLEMS, Surface
 
 WIDTHS = (2, 20, 20, 1)
 _SHAPES = [(inputs + 1, outputs) for inputs, outputs in pairwise(WIDTHS)]  # the last row is biases
@@ -29,7 +31,7 @@ TRAINING, HELD_OUT = spirals(120, 0), spirals(1000, 1)
 
 
 @dataclass(frozen=True)
-class Network(Problem):
+class Network(ArrayLoss):
     @property
     def size(self) -> int:
         return int(_ENDS[-1])
@@ -43,7 +45,7 @@ class Network(Problem):
         parts = np.split(np.ascontiguousarray(points.T), _ENDS[:-1], axis=1)
         return [part.reshape(-1, *shape) for part, shape in zip(parts, _SHAPES, strict=True)]
 
-    def initial(self, start: tuple[float, float], seed: int) -> tuple[float, ...]:
+    def seeded_start(self, seed: int) -> tuple[float, ...]:
         draws = np.random.RandomState(seed)
         layers = [draws.normal(0, (2 / (rows - 1)) ** 0.5, (rows, n)) for rows, n in _SHAPES]
         for layer in layers:
@@ -96,13 +98,24 @@ class Network(Problem):
         return self.batched(lambda points: self.scores(points, _GRID).T, path)[None]
 
 
-TINY_NETWORK = Network(
-    "tiny-network", "Tiny network", GROUP,
-    "Two hidden layers of 20 units, 501 parameters in all, learn to tell two spirals apart.",
-    written(
-        "mean(c)", "c = -y*log(p) - (1 - y)*log(1 - p)",
+def _parts(_surface: Surface) -> Parts:
+    network = Network()
+    preset = Preset(view=(-1.2, 1.2, -1.2, 1.2), start=(0, 0), steps=300, rate=0.3, stride=0.02)
+    return Parts(
+        network, preset, model=network, seeded_start=network.seeded_start, has_landmarks=False
+    )
+
+
+TINY_NETWORK = Surface(
+    key="tiny-network",
+    label="Tiny network",
+    group=REAL_PROBLEMS,
+    why="Two hidden layers of 20 units, 501 parameters in all, learn to tell two spirals apart.",
+    formula=written(
+        "mean(c)",
+        "c = -y*log(p) - (1 - y)*log(1 - p)",
         "p = sigmoid(W_3*tanh(W_2*tanh(W_1*x)))",
         variables=("theta",),
     ),
-    (-1.2, 1.2, -1.2, 1.2), (0, 0), 300, 0.3, 0.02,
-)  # fmt: skip
+    recipe=_parts,
+)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from landscapes.problems.regression import Dataset
+from landscapes.regression import Dataset
 
 _draws = np.random.RandomState(4)
 _x, _u = _draws.uniform(0.5, 6.5, 40).round(1), _draws.uniform(0, 5, 60).round(1)

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from landscapes.landscape import Array
+from landscapes.losses import ArrayLoss
+from landscapes.parts import Parameter, Parts, Preset
 from landscapes.picture import Mark, Picture
-from landscapes.problems.problem import GROUP, Problem
 from landscapes.program import written
-from landscapes.surface import Parameter
+from landscapes.surface import REAL_PROBLEMS, Surface
 
 POINTS, PIXELS = 60, 64
 _AXIS = np.linspace(-1, 1, PIXELS)
@@ -62,8 +63,11 @@ def _sampled(contour: Array) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True)
-class Snake(Problem):
+class Snake(ArrayLoss):
     """The parameters are all the xs, and then all the ys."""
+
+    elasticity: float
+    bending: float
 
     @property
     def size(self) -> int:
@@ -73,7 +77,7 @@ class Snake(Problem):
     def cost(self) -> int:
         return 400
 
-    def initial(self, start: tuple[float, float], seed: int) -> tuple[float, ...]:
+    def seeded_start(self, seed: int) -> tuple[float, ...]:
         turns = 2 * np.pi * np.arange(POINTS) / POINTS
         centre = np.random.RandomState(seed).uniform(-0.08, 0.08, (2, 1))
         return tuple((centre + 0.85 * np.array([np.cos(turns), np.sin(turns)])).ravel().tolist())
@@ -82,14 +86,14 @@ class Snake(Problem):
         v = self.shapes(points)
         stretch = v[:, _NEXT] - v
         bend = stretch - stretch[:, _BEFORE]
-        inner = self.setting("elasticity") * stretch**2 + self.setting("bending") * bend**2
+        inner = self.elasticity * stretch**2 + self.bending * bend**2
         return np.asarray(inner.sum(axis=(0, 1)) + (1 - _sampled(v)[0]).sum(axis=0))
 
     def slopes(self, points: Array) -> Array:
         v = self.shapes(points)
         bend = v[:, _NEXT] - 2 * v + v[:, _BEFORE]
         fourth = bend[:, _NEXT] - 2 * bend + bend[:, _BEFORE]
-        inner = 2 * (self.setting("bending") * fourth - self.setting("elasticity") * bend)
+        inner = 2 * (self.bending * fourth - self.elasticity * bend)
         return np.asarray((inner - _sampled(v)[1]).reshape(points.shape))
 
     def picture(self) -> Picture:
@@ -100,16 +104,36 @@ class Snake(Problem):
         return path.reshape(2, POINTS, -1)
 
 
-SNAKE = Snake(
-    "snake", "Snake", GROUP,
-    "Sixty points on a loop. Stretching (d) and bending (c) cost energy, and so does lying off "
+def _parts(surface: Surface) -> Parts:
+    snake = Snake(surface.setting("elasticity"), surface.setting("bending"))
+    preset = Preset(view=(-1.2, 1.2, -1.2, 1.2), start=(0, 0), steps=300, rate=0.002, stride=0.01)
+    return Parts(snake, preset, model=snake, seeded_start=snake.seeded_start, has_landmarks=False)
+
+
+SNAKE = Surface(
+    key="snake",
+    label="Snake",
+    group=REAL_PROBLEMS,
+    why="Sixty points on a loop. Stretching (d) and bending (c) cost energy, and so does lying off "
     "the image’s edges (E).",
-    written("sum(a*abs(d_i)**2 + b*abs(c_i)**2 + 1 - E_i)", variables=("theta",)),
-    (-1.2, 1.2, -1.2, 1.2), (0, 0), 300, 0.002, 0.01,
+    formula=written("sum(a*abs(d_i)**2 + b*abs(c_i)**2 + 1 - E_i)", variables=("theta",)),
+    recipe=_parts,
     parameters=(
-        Parameter("elasticity", "a: how hard the loop pulls itself tight", 15, (0, 1e4), (0, 400),
-                  word="Elasticity"),
-        Parameter("bending", "b: how hard it resists bending", 10, (0, 1e4), (0, 100),
-                  word="Bending"),
+        Parameter(
+            "elasticity",
+            "a: how hard the loop pulls itself tight",
+            15,
+            limits=(0, 1e4),
+            slider=(0, 400),
+            word="Elasticity",
+        ),
+        Parameter(
+            "bending",
+            "b: how hard it resists bending",
+            10,
+            limits=(0, 1e4),
+            slider=(0, 100),
+            word="Bending",
+        ),
     ),
-)  # fmt: skip
+)

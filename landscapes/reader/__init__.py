@@ -10,7 +10,7 @@ import ast
 from landscapes.errors import FormulaError
 from landscapes.program import Formula
 from landscapes.reader.arrays import expand
-from landscapes.reader.characters import scan
+from landscapes.reader.characters import scan, unusable
 from landscapes.reader.grammar import parse
 from landscapes.reader.nodes import check_operations
 from landscapes.reader.pasted import essentials
@@ -26,7 +26,11 @@ def read_formula(text: str) -> tuple[Formula, dict[str, float]]:
     if len(text) > LONGEST:
         raise FormulaError("A formula can be at most {most} characters long.", most=LONGEST)
     text = essentials(text)
-    source = split(scan(text), text)
+    tokens = scan(text)
+    source = split(tokens, text)
+    for token in tokens:
+        if token.kind in ("COMPARISON", "∇"):  # only an update rule has a use for these
+            raise unusable(text, token.place)
     vocabulary = Vocabulary(source, text)
     statements = [
         (statement.targets, parse(vocabulary.resolve(statement.body), text))

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
-from landscapes.errors import FormulaError
+from landscapes.errors import FormulaError, Place
 from landscapes.notation import GREEK
 from landscapes.reader.latex import ACCENTS, FONTS, with_fonts_applied, with_matrices_as_lists
-from landscapes.reader.tokens import OPENERS, Token
+from landscapes.reader.tokens import LETTERS, OPENERS, Token
 
 DEEPEST = 24
 
-_LOOKALIKES = str.maketrans("−–—‐⋅∙•∗÷⁄∕ˆ∣∥ϕϑϵ", "----···*///^|‖φθε")
+_LOOKALIKES = str.maketrans("−–—‐⋅∙•∗÷⁄∕ˆ∣∥ϕϑϵ′", "----···*///^|‖φθε'")
 _GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
 _COMMANDS = {
     **dict.fromkeys(("frac", "dfrac", "tfrac"), "FRAC"),
@@ -25,8 +26,19 @@ _COMMANDS = {
     "div": "/",
     "lbrace": "{",
     "rbrace": "}",
-    "coloneqq": "=",
+    **dict.fromkeys(("coloneqq", "leftarrow", "gets"), "="),
+    "circ": ".*",
+    "oslash": "/",
+    "nabla": "∇",
 }
+_COMPARISONS = {
+    **dict.fromkeys(("≤", "⩽", "le", "leq"), "<="),
+    **dict.fromkeys(("≥", "⩾", "ge", "geq"), ">="),
+    **dict.fromkeys(("≠", "ne", "neq"), "!="),
+    "lt": "<",
+    "gt": ">",
+}
+_COMBINING_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar"}
 # All of these multiply numbers. The token's text keeps the sign, since for vectors they differ.
 _PRODUCTS = ("·", "×", ".*")
 _MODULES = "np|numpy|math|torch|jnp|jax|sp|sympy|tf|F|Math|nn|functional|scipy|special|linalg|LA"
@@ -52,12 +64,14 @@ _RULES = {
     "WORD": r"[a-zA-Z]+",
     "SYMBOL": f"[{''.join(_GREEK_NAMES)}]",
     "^": r"\.?\^|\*\*",
-    "=": r":=|<-|=(?!>)",
     "->": r"->|=>|↦|→",
+    "COMPARISON": r"[<>=!]=|<(?!-)|[>≤⩽≥⩾≠]",
+    "=": r":=|<-|[=←⟵≔]",
+    "ACCENT": f"[{''.join(_COMBINING_ACCENTS)}]",
     "‖": r"‖|\\\|",
     "@": r"@|%\*%",
-    "product": r"[·×]|\.\*",
-    "sign": r"\./|\\[{}]|[-+*/()\[\]{}|,;:_&√∛]",
+    "product": r"[·×⊙∘]|\.\*",
+    "sign": r"\./|\\[{}]|[-+*/()\[\]{}|,;:_&√∛∇]",
 }
 _POSTFIXES = ("transpose", "T", "size", "len", "width")
 _KINDS = list(_RULES)
@@ -73,6 +87,8 @@ def _plain(text: str) -> tuple[str, list[int]]:
         now = style if style in ("<super>", "<sub>") and character not in "ªº" else ""
         spelled = unicodedata.normalize("NFKC", character.translate(_LOOKALIKES))
         spelled = spelled.translate(_LOOKALIKES)
+        if (parts := unicodedata.normalize("NFD", spelled))[1:] in _COMBINING_ACCENTS:
+            spelled = parts  # ŷ is y and its accent
         if style == "<fraction>":
             spelled = f"({spelled})"
             if text[place - 1 : place].isdecimal():
@@ -92,10 +108,7 @@ def scan(text: str) -> list[Token]:
     while at < len(plain):
         match = _PATTERN.match(plain, at)
         if not match:
-            place = origins[at]
-            raise FormulaError(
-                "{text} cannot be used in a formula.", (place, place + 1), text=f"“{text[place]}”"
-            )
+            raise unusable(text, (origins[at], origins[at] + 1))
         kind, word = _KINDS[int((match.lastgroup or "")[1:])], match[0]
         if kind != "skip":
             start, end = origins[at], origins[match.end() - 1] + 1
@@ -104,9 +117,31 @@ def scan(text: str) -> list[Token]:
                 style = "vector"  # 𝐱, or x with an arrow above
             tokens.append(Token(kind, word, start, end, style))
         at = match.end()
-    tokens = with_matrices_as_lists(tokens)
+    tokens = with_matrices_as_lists(_with_accents_applied(tokens, text))
     _check_brackets(tokens)
     return with_fonts_applied(tokens)
+
+
+def unusable(text: str, place: Place) -> FormulaError:
+    shown = f"“{text[slice(*place)]}”"
+    return FormulaError("{text} cannot be used in a formula.", place, text=shown)
+
+
+def _with_accents_applied(tokens: list[Token], text: str) -> list[Token]:
+    """m̂ is mhat, as \\hat m is."""
+    result: list[Token] = []
+    for token in tokens:
+        if token.kind != "ACCENT":
+            result.append(token)
+            continue
+        if not (result and result[-1].kind in LETTERS):
+            raise unusable(text, token.place)
+        letter = result.pop()
+        if letter.kind == "WORD" and letter.text[1:]:  # the accent is on the last letter alone
+            result.append(replace(letter, text=letter.text[:-1], end=letter.end - 1))
+            letter = replace(letter, text=letter.text[-1], start=letter.end - 1)
+        result.append(Token("SYMBOL", letter.text + token.text, letter.start, token.end))
+    return result
 
 
 def _meaning(rule: str, word: str) -> tuple[str, str, str]:
@@ -115,6 +150,8 @@ def _meaning(rule: str, word: str) -> tuple[str, str, str]:
         word = word[1:].removeprefix("var")
         if word in GREEK:
             return "SYMBOL", word, ""
+        if word in _COMPARISONS:
+            return "COMPARISON", _COMPARISONS[word], ""
         if word == "ell":
             return "WORD", "l", ""
         if word not in _COMMANDS:
@@ -132,7 +169,11 @@ def _meaning(rule: str, word: str) -> tuple[str, str, str]:
         case "METHOD":
             word = word[1:]
         case "product":
-            rule = "*"
+            rule, word = "*", word if word in _PRODUCTS else ".*"
+        case "COMPARISON":
+            word = _COMPARISONS.get(word, word)
+        case "ACCENT":
+            word = _COMBINING_ACCENTS[word]
         case "sign":
             rule = word = word[-1]
     return rule, word.replace("{,}", "."), ""

@@ -14,7 +14,8 @@ from landscapes.reader.nodes import Caret, Cross, Dot, ElementWise, SideBySide, 
 from landscapes.reader.tokens import Token
 
 _GRAMMAR = """
-?start: sum
+?start: relation
+?relation: sum | sum COMPARISON sum -> comparison
 ?sum: term | sum PLUS term -> binary | sum MINUS term -> binary
 ?term: signed | term TIMES signed -> binary | term OVER signed -> binary
      | term AT signed -> binary
@@ -32,11 +33,11 @@ chain: item+
 ?part: group | NUMBER -> number | NAME -> name | NAME SUBSCRIPT -> element
 group: OPEN row (_SEMICOLON row)* CLOSE
 row: entry (_COMMA entry)*
-?entry: sum | sum FOR sum -> comprehension
+?entry: relation | sum FOR sum -> comprehension
 arguments: argument (_COMMA argument)*
 argument: [KEYWORD] entry
 %declare PLUS MINUS TIMES OVER AT POWER NUMBER NAME FUNC CALL OPEN CLOSE _COMMA _SEMICOLON
-%declare BAR UNBAR FRAC METHOD POSTFIX SUBSCRIPT KEYWORD FOR
+%declare BAR UNBAR FRAC METHOD POSTFIX SUBSCRIPT KEYWORD FOR COMPARISON
 """
 _TERMINALS = {
     "+": "PLUS",
@@ -60,6 +61,15 @@ _OPERATORS: dict[str, type[ast.operator]] = {
     "×": Cross,
     ".*": ElementWise,
 }
+_COMPARISONS: dict[str, type[ast.cmpop]] = {
+    "<": ast.Lt,
+    "<=": ast.LtE,
+    ">": ast.Gt,
+    ">=": ast.GtE,
+    "==": ast.Eq,
+    "!=": ast.NotEq,
+}
+_COUNTED_LATER = ("max", "min", "vector", "at", "part", "where", "clip", "search")
 _TWO_ARGUMENTS = ("atan2", "pow", "hypot", "dot", "inner")
 _TAKE_AN_AXIS = ("sum", "mean", "prod", "max", "min", "norm")
 
@@ -113,7 +123,7 @@ def _apply(name: str, args: list[ast.expr], place: tuple[int, int]) -> ast.expr:
     if name in _TWO_ARGUMENTS or (name in ("norm", "range") and len(args) > 1):
         if len(args) != 2:
             raise FormulaError("{name} takes two arguments.", place, name=name)
-    elif len(args) > 1 and name not in ("max", "min", "vector", "at", "part"):
+    elif len(args) > 1 and name not in _COUNTED_LATER:
         raise FormulaError("{name} takes one argument.", place, name=name)
     if name == "part" and len(args) not in (2, 3):
         raise FormulaError("A fixed whole number is needed here, as in w[0] or range(2).", place)
@@ -266,6 +276,10 @@ class _Builder(lark.Transformer[lark.Token, _Piece]):
         form = "term" if sign in "*/" else ""
         tree = _operation(token.value.text if sign == "*" else sign, left.tree, right.tree)
         return _Piece(placed(tree, token.value.place), left.start, right.end, form, (tail,))
+
+    def comparison(self, left: _Piece, token: Any, right: _Piece) -> _Piece:
+        tree = ast.Compare(left.tree, [_COMPARISONS[token.value.text]()], [right.tree])
+        return _Piece(placed(tree, token.value.place), left.start, right.end)
 
     def chain(self, *items: _Piece) -> _Piece:
         """Factors side by side. A function without brackets reaches to the next function."""

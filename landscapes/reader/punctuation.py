@@ -6,7 +6,10 @@ from dataclasses import replace
 from landscapes.errors import FormulaError
 from landscapes.reader.tokens import OPENERS, Token
 
-SEVERAL_ARGUMENTS = {"max", "min", "atan2", "pow", "hypot", "dot", "inner", "norm", "range"}
+SEVERAL_ARGUMENTS = {
+    *("max", "min", "atan2", "pow", "hypot", "dot", "inner", "norm", "range"),
+    *("where", "clip", "search"),
+}
 ENDS_OPERAND = ("NUMBER", "NAME", "CLOSE", "UNBAR", "SUBSCRIPT", "POSTFIX")
 _BARS = ("|", "‖")
 

@@ -22,7 +22,7 @@ from landscapes.reader.punctuation import ENDS_OPERAND, punctuate
 from landscapes.reader.statements import Source, name_of
 from landscapes.reader.tokens import LETTERS, OPENERS, Token, bracketed, entries, unknown_word
 
-_FUNCTIONS = {name: name for name in (*FUNCTIONS, "pow", "hypot", "square")} | {
+FUNCTION_NAMES = {name: name for name in (*FUNCTIONS, "pow", "hypot", "square")} | {
     "ln": "log",
     "lg": "log10",
     "sgn": "sign",
@@ -173,15 +173,15 @@ class Vocabulary:
             return [replace(token, kind="NAME", text=word if word in given else word.lower())]
         if word == "expm" and rest and rest[0].text == "1":
             return [replace(token, kind="FUNC")]
-        known = sorted({*_FUNCTIONS, *map(str.lower, given), "pi"}, key=len, reverse=True)
+        known = sorted({*FUNCTION_NAMES, *map(str.lower, given), "pi"}, key=len, reverse=True)
         pieces: list[Token] = []
         strangers = 0
         exact = token.end - token.start == len(word)
         for match in re.finditer("|".join([*known, "."]), word, re.IGNORECASE):
             piece, lower = match[0], match[0].lower()
             place = (token.start + match.start(), token.start + match.end())
-            if lower in _FUNCTIONS and piece not in given:
-                kind, piece = "FUNC", _FUNCTIONS[lower]
+            if lower in FUNCTION_NAMES and piece not in given:
+                kind, piece = "FUNC", FUNCTION_NAMES[lower]
             else:
                 kind, piece = "NAME", "pi" if lower == "pi" else piece
                 follows_function = match.start() and pieces[-1].kind == "FUNC"

@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from descent_lab.figures.anatomy import close_up
+from descent_lab.figures.arrays import unpack
 from descent_lab.scene import read_link
-from tests.figures.test_figures import unpack
+from descent_lab.views.step.close_up import close_up
 
 
 def test_the_algorithm_shows_the_steps_numbers_with_no_server(visit):

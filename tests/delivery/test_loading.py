@@ -58,9 +58,7 @@ def proxy(server):
         running.shutdown()
 
 
-@pytest.mark.parametrize(
-    "file", ["plotly.js.gz", "streamlit.js", "dom.js", "page.css", "widgets.css"]
-)
+@pytest.mark.parametrize("file", ["plotly.js.gz", "host.js", "dom.js", "page.css"])
 def test_a_file_that_fails_once_is_fetched_again(visit, proxy, file):
     proxy.refuse(file, times=1)
     lab = visit(f"{proxy.url}/?{BOWL}")

@@ -5,15 +5,14 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
-import optim
 from descent_lab import engine
 from descent_lab.engine import jobs
 from descent_lab.experiments import paths
+from descent_lab.page.exchange import answer
 from descent_lab.scene import read_link
-from descent_lab.ui.exchange import Request, answer
+from tests.asking import request
 
 MEDIUM, LONG = 0.5, 5  # expected seconds
 
@@ -31,7 +30,7 @@ def until(condition):
 
 
 def waiting(lane):
-    return len(jobs._LANES[lane].waiting)
+    return len(jobs._LANES[lane]._waiting)
 
 
 @pytest.fixture
@@ -99,7 +98,7 @@ def test_a_running_job_that_nobody_wants_stops_and_frees_its_lane(monkeypatch):
     monkeypatch.setattr(jobs, "_REPORT_EVERY", 0)
     link = "surface=tiny-network&steps=2000&seed=77&opt=gd"
     with pytest.raises(Unwanted):
-        answer(Request(link), report=unwanted)
+        answer(request(link), report=unwanted)
     scene = read_link(link)
     assert not paths.trace.knows(scene.setup, scene.runs[0])
     assert all(lane.idle.is_set() for lane in jobs._LANES)
@@ -108,30 +107,3 @@ def test_a_running_job_that_nobody_wants_stops_and_frees_its_lane(monkeypatch):
 def test_a_job_that_never_looks_up_does_not_stop_the_others(pool):
     with occupied(pool, 0):
         assert pool.submit(job, 0, lambda: "served").result(60) == "served"
-
-
-@pytest.mark.parametrize("loss", ["surface=rosenbrock", "formula=log(1+x^2)+cos(x y)&noise=0.1"])
-def test_a_classs_runs_are_computed_together_and_exactly_as_alone(pool, monkeypatch, loss):
-    scenes = [
-        read_link(
-            f"{loss}&start={n / 7},1&steps=150&opt=adam:alpha={0.01 + n / 99},beta={0.9 - n / 77},"
-            f"gamma={0.999 - n / 333}&opt=nag:alpha={n + 1}e-4"
-        )
-        for n in range(8)
-    ]
-    batches, run_batch = [], optim.run_batch
-    monkeypatch.setattr(optim, "run_batch", lambda *a, **k: batches.append(1) or run_batch(*a, **k))
-    monkeypatch.setattr(jobs, "_OVERSTAY", 60)
-    monkeypatch.setattr(jobs._LANES[jobs.QUICK], "_overstay", 60)
-    with occupied(pool, 0):
-        found = [pool.submit(job, 0, lambda scene=scene: paths.traces(scene)) for scene in scenes]
-        until(lambda: waiting(jobs.QUICK) == len(scenes))
-    for scene, traces in zip(scenes, found, strict=True):
-        for run, together in zip(scene.runs, traces.result(), strict=True):
-            setup = scene.setup
-            alone = optim.run(
-                run.key, setup.landscape, setup.start, 150, setup.effects, **dict(run.knobs)
-            )
-            assert np.array_equal(together.path, alone.path)
-            assert (together.outcome, together.settled) == (alone.outcome, alone.settled)
-    assert len(batches) == 2

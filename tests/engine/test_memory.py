@@ -10,18 +10,22 @@ import pytest
 from descent_lab import engine
 from descent_lab.engine import memory
 from descent_lab.engine.sizes import size_of
+from descent_lab.hosts.streamlit.session import Session
+from descent_lab.page.exchange import answer
 from descent_lab.readers.table import Table, read_table
-from descent_lab.ui.exchange import Request, answer
-from descent_lab.ui.session import Session
 from landscapes import SURFACES, Dataset, Formula
 from optim import run
+from tests.asking import as_sent, piece, request
 
 DATA = "secret,y\n" + "".join(f"{n},{n % 7}\n" for n in range(2000))
 
 
 def ask(session, link, *edits, **more):
-    message = {"link": link, "edits": edits, "number": 1} | more
-    return json.loads(session.receive(message, lambda words: None).body)
+    return received(session, as_sent(link, edits, **more))
+
+
+def received(session, message):
+    return json.loads(session.receive(message, lambda _browser: lambda _words: None)[0])
 
 
 def alive(kind, wanted=lambda thing: True):
@@ -49,10 +53,10 @@ def test_results_stay_within_the_budget_and_the_latest_are_kept(monkeypatch):
 
 def test_formulas_do_not_pile_up(monkeypatch):
     monkeypatch.setattr(memory, "RESULTS", 1_000_000)
-    answer(Request("steps=3"))
+    answer(request("steps=3"))
     before = alive(Formula)
     for number in range(25):
-        assert not answer(Request(f"formula=x^2+{number}.5y^2&steps=3")).errors
+        assert not answer(request(f"formula=x^2+{number}.5y^2&steps=3")).errors
     assert alive(Formula) - before < 8
 
 
@@ -77,7 +81,7 @@ def test_an_idle_visitors_file_makes_room_and_is_asked_for_again(monkeypatch):
     idle, busy = Session(), Session()
     link = ask(idle, "surface=line-fit", ("file.data", DATA))["link"]
     ask(busy, "surface=line-fit", ("file.data", DATA))
-    assert ask(idle, link, ("steps", "7")) == {"number": 1, "restore": True}
+    assert ask(idle, link, ("steps", "7")) == {"number": 0, "kind": "files-wanted"}
     reply = ask(idle, link, ("steps", "7"), restore={"data": DATA})
     assert reply["errors"] == [] and "2000 rows" in json.dumps(reply)
     for session in (idle, busy):
@@ -88,8 +92,7 @@ def test_large_requests_come_a_few_at_a_time():
     first, second = Session(), Session()
 
     def offer(session):
-        message = {"piece": ["{", 0, 25_000_000], "number": 1, "languages": []}
-        return json.loads(session.receive(message, print).body)["next"]
+        return received(session, piece("{", 0, 25_000_000))["at"]
 
     assert (offer(first), offer(second)) == (1, 0)
     first.close()
@@ -113,7 +116,7 @@ def test_a_long_run_of_one_sign_is_answered(filler):
     """With a quadratic pattern this would take hours."""
     text = "1,2\n3,4\n" + filler * (400_000 // len(filler)) + "x\n5,7\n"
     for link, name in [("surface=line-fit", "file.data"), ("mode=check&steps=5", "file.path")]:
-        reply = answer(Request(link, [(name, text)]))
+        reply = answer(request(link, [(name, text)]))
         assert reply.parts and "went wrong" not in str(reply.errors)
 
 

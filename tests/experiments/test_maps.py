@@ -6,10 +6,10 @@ import pytest
 from descent_lab.experiments.curves import series
 from descent_lab.experiments.paths import trace
 from descent_lab.experiments.theory import curvature
-from descent_lab.figures import charts
 from descent_lab.scene import read_link
+from descent_lab.views import basins
+from descent_lab.views.maps.cells import whole_map
 from landscapes import SURFACES, from_formula
-from tests.figures.test_figures import unpack
 
 RAVINE = "?surface=ravine&param=kappa=25&start=1,1&steps=600&opt=momentum"
 
@@ -53,10 +53,9 @@ def test_each_cell_of_the_basins_is_exactly_that_run(cli, opt):
 
 def test_the_pages_tiles_make_up_the_commands_map(cli):
     link = "?surface=himmelblau&steps=200&opt=momentum&mode=basins"
-    chart = charts.chart(read_link(link))
-    bands = [unpack(charts.tile(chart, n)["steps"]) for n in range(chart.tiles - 1, 0, -1)]
+    cells = whole_map(basins.chart_of(read_link(link)))
     steps = json.loads(cli("map", "basins", link, "--size", 256, "--format", "json"))["steps"]
-    assert np.concatenate(bands).tolist() == [n or 0 for row in steps for n in row]
+    assert cells.steps.ravel().tolist() == [n or 0 for row in steps for n in row]
 
 
 @pytest.mark.parametrize(

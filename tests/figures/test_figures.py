@@ -1,4 +1,3 @@
-import base64
 import itertools
 import json
 import re
@@ -11,20 +10,17 @@ from descent_lab.experiments.paths import traces
 from descent_lab.experiments.plane import plane
 from descent_lab.experiments.terrain import sample
 from descent_lab.figures import contour, paths
+from descent_lab.figures.arrays import unpack
+from descent_lab.page.exchange import answer
 from descent_lab.scene import read_link
 from descent_lab.scene.model import CURVES
-from descent_lab.ui.exchange import Request, answer
 from landscapes import SURFACES
 from landscapes.problems import PROBLEMS
-
-
-def unpack(packed):
-    values = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
-    return values.reshape([int(n) for n in packed.get("shape", "-1").split(",")])
+from tests.asking import request
 
 
 def ask(link, *edits, have=()):
-    return json.loads(answer(Request(link, edits, have)).body)
+    return json.loads(answer(request(link, edits, have)).body)
 
 
 def test_the_grid_is_not_transposed():
@@ -53,7 +49,9 @@ def test_plotly_accepts_the_figures(key):
     scene = read_link(f"surface={key}")
     ground = contour.ground(plane(scene), scene.view)
     runs = [
-        look[part] for look in paths.looks(scene) for part in ("line", "dots", "exits", "curve")
+        look[part]
+        for look in paths.looks(scene.slots, ("a", "b", "c"))
+        for part in ("line", "dots", "exits", "curve")
     ]
     text = json.dumps([ground["data"] + runs, ground["layout"]])
     text = re.sub(
@@ -66,7 +64,7 @@ def test_a_knob_change_sends_only_its_own_run():
     before = ask("")
     after = ask(before["link"], ("knob.0.alpha", "0.0007"), have=list(before["keys"].values()))
     sent = {name for name, key in after["keys"].items() if key in after["bodies"]}
-    assert {name for name in sent if not name.startswith("html")} == {"run.0"}
+    assert {name for name in sent if not name.startswith("html")} - {"curve"} == {"run.0"}
 
 
 def test_a_diverging_run_leaves_the_rest_untouched():
@@ -122,5 +120,5 @@ def test_many_parameters_are_projected_but_their_losses_are_true():
     assert unpack(run["loss"]) == pytest.approx(true[2].loss, rel=1e-6)
     points = np.vstack([trace.path for trace in true] + [trace.path[-1] for trace in true])
     spreads = np.linalg.svd(points - points.mean(axis=0), compute_uv=False) ** 2
-    assert plane(scene).share == pytest.approx(spreads[:2].sum() / spreads.sum())
+    assert plane(scene).loss.share == pytest.approx(spreads[:2].sum() / spreads.sum())
     assert np.abs([unpack(run["x"]), unpack(run["y"])]).max() <= 1.0001

@@ -6,11 +6,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from descent_lab.experiments.paths import trace
 from descent_lab.figures import paths
-from descent_lab.figures.anatomy import close_up
+from descent_lab.figures.arrays import unpack
 from descent_lab.scene import read_link
+from descent_lab.views.step.close_up import close_up
 from landscapes import SURFACES
 from optim import OPTIMIZERS, dissect
-from tests.figures.test_figures import unpack
 
 
 def first_close_up(link):
@@ -24,8 +24,8 @@ def test_a_mini_batch_is_told_apart_from_the_whole_gradient():
     # The slopes of (wx + b − y)² at w = 1 and b = 0, for each point.
     slopes = 2 * (data.x - data.y) * np.array([data.x, np.ones(40)])
     batch = np.random.RandomState(3).permutation(40)[:2]
-    assert_allclose(unpack(drawn["numbers"]["g.true"])[:, 0], slopes.mean(axis=1))
-    assert_allclose(unpack(drawn["numbers"]["g.batch"])[:, 0], slopes[:, batch].mean(axis=1))
+    assert_allclose(unpack(drawn["numbers"]["true.0"])[:, 0], slopes.mean(axis=1))
+    assert_allclose(unpack(drawn["numbers"]["batch.0"])[:, 0], slopes[:, batch].mean(axis=1))
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_contours_and_gradient_are_of_the_task_in_training(row, centre, hessian)
     sides = (c + 1.6 * half * np.linspace(-1, 1, len(ground)) for c in middle)
     true = loss(np.stack(np.meshgrid(*sides), axis=-1)) - loss(at)
     assert_allclose(ground, true / np.abs(true).max(), atol=1e-6)
-    assert_allclose(unpack(drawn["numbers"]["g.true"])[:, row], (at - centre) @ hessian)
+    assert_allclose(unpack(drawn["numbers"]["true.0"])[:, row], (at - centre) @ hessian)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ SIGNS = {"−": "-", "\u2062": "*", "⋅": "*", "×": "*", "\u2061": "", "←": 
 SIGNS |= {"\u2063": "@"}
 
 
-def search(loss, theta, g, d, a):
+def search(theta, g, d, a, loss=SURFACES["beale"].value):
     while loss(theta + a * d) > loss(theta) + 0.0001 * a * (g.T @ d):
         a /= 2
     return a
@@ -67,20 +67,20 @@ def as_python(line):
 @pytest.mark.parametrize("key", OPTIMIZERS)
 def test_evaluating_the_displayed_rule_gives_the_path(key):
     surface, optimizer = SURFACES["beale"], OPTIMIZERS[key]
-    knobs = optimizer.suggest(surface.rate, surface.stride)
+    knobs = optimizer.suggest(surface.preset.rate, surface.preset.stride)
     letters = {"alpha": "α", "beta": "β", "gamma": "γ", "eps": "ε", "decay": "λ"}
     lines = [as_python(line) for line in rule_lines(optimizer)]
     state = {re.match(r"\w+", line)[0]: np.zeros((2, 1)) for line in lines}
     state |= {letters[name]: value for name, value in knobs.items()}
-    state |= {"θ": np.array([surface.start], dtype=float).T, "gradL": surface.gradient}
+    state |= {"θ": np.array([surface.preset.start], dtype=float).T, "gradL": surface.gradient}
     state |= {"L": surface.value, "hessL": lambda theta: surface.hessian(theta)[..., 0]}
-    state |= {"I": np.eye(2), "B": np.eye(2)} | ({"p": 1} if key == "nadam" else {})  # as noted
+    state |= {"I": np.eye(2), "B": np.zeros((2, 2))}
     path = [state["θ"]]
     for t in range(1, 13):
         with np.errstate(all="ignore"):  # the branch that a condition passes over
             exec("\n".join(lines), MEANINGS | {"t": t}, state)
         path.append(state["θ"])
-    expected = run(key, surface, surface.start, 12, **knobs).path
+    expected = run(key, surface, surface.preset.start, 12, **knobs).path
     assert_allclose(np.array(path)[..., 0], expected, atol=1e-9)
 
 

@@ -85,7 +85,7 @@ def test_a_bell_opens_at_its_own_size():
     for width in (1, 1e-4, 1e5):
         bell = from_formula(f"e^(-(x^2+y^2)/{width}^2)")
         assert np.array(bell.view) / width == pytest.approx([-2, 2, -2, 2], rel=0.2)
-        assert 0.1 < bell.rate / width**2 < 10
+        assert 0.1 < bell.preset.rate / width**2 < 10
 
 
 @pytest.mark.parametrize(
@@ -150,11 +150,11 @@ def test_other_units_change_no_outcome_and_no_mark(key, seed):
         back = (np.array([p.x, p.y]) - shift) / stretch
         assert min(np.hypot(*(back - (q.x, q.y))) for q in ours if q.kind == p.kind) < 1e-3
 
-    start = stretch * np.array(surface.start) + shift
+    start = stretch * np.array(surface.preset.start) + shift
     for name, share in [("gd", 1), ("gd", 1e-4), ("gd", 1e3), ("momentum", 0.5)]:
-        alpha = share * surface.rate
-        first = run(name, surface, surface.start, surface.steps, alpha=alpha)
-        second = run(name, other, start, surface.steps, alpha=alpha * stretch**2 / gain)
+        alpha = share * surface.preset.rate
+        first = run(name, surface, surface.preset.start, surface.preset.steps, alpha=alpha)
+        second = run(name, other, start, surface.preset.steps, alpha=alpha * stretch**2 / gain)
         # A chaotic run magnifies the rounding of the change itself, and is then another run.
         rows = min(len(first.path), len(second.path))
         if np.allclose((second.path[:rows] - shift) / stretch, first.path[:rows], 1e-3, 1e-3):

@@ -108,10 +108,12 @@ def test_every_optimizer_gets_somewhere_at_its_defaults(surface):
     for key, optimizer in OPTIMIZERS.items():
         if key == "newton":  # what is worth seeing is that it also climbs, or finds no curvature
             continue
-        knobs = optimizer.suggest(surface.rate, surface.stride, surface.inertia)
-        trace = run(key, surface, surface.start, surface.steps, **knobs)
+        knobs = optimizer.suggest(
+            surface.preset.rate, surface.preset.stride, surface.preset.inertia
+        )
+        trace = run(key, surface, surface.preset.start, surface.preset.steps, **knobs)
         assert trace.loss[-1] < trace.loss[0], key
-        assert np.abs(trace.path - surface.start).max() > (right - left) / 20, key
+        assert np.abs(trace.path - surface.preset.start).max() > (right - left) / 20, key
 
 
 @each_surface

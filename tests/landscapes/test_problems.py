@@ -14,7 +14,7 @@ each_problem = pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: 
 
 
 def solved(problem):
-    trace = run("bfgs", problem, problem.start, 200, alpha=1)
+    trace = run("bfgs", problem, problem.preset.start, 200, alpha=1)
     assert trace.outcome == "minimum"
     return trace.path[-1]
 
@@ -23,7 +23,9 @@ def solved(problem):
 def test_the_gradient_agrees_with_finite_differences(problem):
     problem = problem.having(**{"lambda": 0.7} if problem.key == "forgetting" else {})
     rng = np.random.default_rng(0)
-    point = 0.8 * np.array(problem.initial(problem.start, 0)) + rng.normal(0, 0.03, problem.size)
+    point = 0.8 * np.array(problem.initial(problem.preset.start, 0)) + rng.normal(
+        0, 0.03, problem.size
+    )
     shifts = 1e-6 * np.eye(problem.size)
     measured = (
         problem.value(point[:, None] + shifts) - problem.value(point[:, None] - shifts)
@@ -34,8 +36,12 @@ def test_the_gradient_agrees_with_finite_differences(problem):
 @each_problem
 def test_the_core_optimizers_make_progress_at_their_defaults(problem):
     for key in list(OPTIMIZERS)[:7]:
-        knobs = OPTIMIZERS[key].suggest(problem.rate, problem.stride, problem.inertia)
-        trace = run(key, problem, problem.initial(problem.start, 0), problem.steps, **knobs)
+        knobs = OPTIMIZERS[key].suggest(
+            problem.preset.rate, problem.preset.stride, problem.preset.inertia
+        )
+        trace = run(
+            key, problem, problem.initial(problem.preset.start, 0), problem.preset.steps, **knobs
+        )
         assert trace.loss[-1] < 0.75 * trace.loss[0], key
 
 
@@ -75,16 +81,16 @@ def test_kl_is_positive_and_zero_only_where_q_is_p(key):
     grid = np.array(np.meshgrid(np.linspace(-2, 2, 41), np.linspace(-1.5, 1.5, 31)))
     assert SURFACES[key].value(grid).min() > 0.3
     heights = np.exp(-0.5 * (divergence.SUPPORT - 0.5) ** 2)
-    loss = replace(SURFACES[key], target=tuple(heights / heights.sum())).value(grid)
+    loss = replace(SURFACES[key].loss, target=tuple(heights / heights.sum())).value(grid)
     assert np.argwhere(loss < 1e-6).tolist() == [[15, 25]]  # σ = 1, μ = 0.5
     assert loss.min() == pytest.approx(0, abs=1e-14)
 
 
 def test_forward_kl_matches_moments():
     problem, x = SURFACES["kl-forward"], divergence.SUPPORT
-    mu, log_sigma = run("gd", problem, problem.start, 3000, alpha=0.1).path[-1]
+    mu, log_sigma = run("gd", problem, problem.preset.start, 3000, alpha=0.1).path[-1]
     q = np.exp(-0.5 * ((x - mu) / np.exp(log_sigma)) ** 2)
-    assert_allclose([x, x**2] @ (q / q.sum()), [x, x**2] @ np.array(problem.target), atol=1e-6)
+    assert_allclose([x, x**2] @ (q / q.sum()), [x, x**2] @ np.array(problem.loss.target), atol=1e-6)
 
 
 def procrustes():
@@ -99,8 +105,10 @@ def procrustes():
 
 def test_alignment_finds_the_closed_form():
     problem = SURFACES["rigid-align"]
-    assert_allclose(run("gd", problem, problem.start, 300, alpha=0.05).path[-1], procrustes())
-    x, y = problem.shapes(np.array([[0.3], [0.7]]))[..., 0]
+    assert_allclose(
+        run("gd", problem, problem.preset.start, 300, alpha=0.05).path[-1], procrustes()
+    )
+    x, y = problem.model.shapes(np.array([[0.3], [0.7]]))[..., 0]
     assert problem.value((0.3, 0.7)) == pytest.approx(
         np.mean(abs(x + 1j * y - alignment.BLUE) ** 2)
     )
@@ -128,14 +136,14 @@ def overlap(contour):
 @pytest.mark.parametrize("key", ["gd", "momentum", "adam"])
 def test_the_snake_closes_on_the_shape(key):
     problem = SURFACES["snake"]
-    knobs = OPTIMIZERS[key].suggest(problem.rate, problem.stride)
-    path = run(key, problem, problem.initial((0, 0), 1), problem.steps, **knobs).path
+    knobs = OPTIMIZERS[key].suggest(problem.preset.rate, problem.preset.stride)
+    path = run(key, problem, problem.initial((0, 0), 1), problem.preset.steps, **knobs).path
     assert overlap(path[0]) < 0.5
     assert overlap(path[-1]) >= 0.9
 
 
 def test_pruning_drops_the_smallest_weights_and_no_bias():
-    network = SURFACES["tiny-network"]
+    network = SURFACES["tiny-network"].loss
     trained = np.random.default_rng(0).normal(size=network.size)
     masks = lottery.prune(network, trained)
     assert (~masks).sum(axis=0).tolist() == [230, 322, 368, 414]  # of 460 weights
@@ -147,5 +155,5 @@ def test_pruning_drops_the_smallest_weights_and_no_bias():
 @pytest.mark.parametrize("key", ["newton", "line-search", "bfgs"])
 def test_searches_and_curvature_belong_to_the_task_being_trained(key):
     problem = SURFACES["forgetting"]
-    path = run(key, problem, problem.start, 400, alpha=1).path
+    path = run(key, problem, problem.preset.start, 400, alpha=1).path
     assert_allclose(path[[200, 400]], [forgetting.A.centre, forgetting.B.centre], atol=1e-4)

@@ -157,7 +157,9 @@ def test_the_first_view_and_rate_suit_the_formula(text, minimum):
     left, right, bottom, top = surface.view
     assert left < minimum[0] < right
     assert bottom < minimum[1] < top
-    trace = run("gd", surface, surface.start, surface.steps, alpha=surface.rate)
+    trace = run(
+        "gd", surface, surface.preset.start, surface.preset.steps, alpha=surface.preset.rate
+    )
     assert_allclose(trace.path[-1], minimum, atol=1e-3)
 
 

@@ -269,7 +269,7 @@ def test_line_fit_2(scene, runs):
 
 
 def test_line_fit_3(scene, runs):
-    distance = np.hypot(*(runs[0].path - scene.landscape.best).T)
+    distance = np.hypot(*(runs[0].path - scene.landscape.fit.best).T)
     assert len(scene.data.x) == 40
     assert 0.02 < distance[-100:].mean() < distance[0] / 20
 
@@ -286,8 +286,8 @@ def test_logistic_2(scene):
 
 
 def test_kl_1(scene, runs):
-    p, x = np.array(scene.landscape.target), divergence.SUPPORT
-    q = scene.landscape.shapes(runs[0].path[-1:].T)[1, :, 0]
+    p, x = np.array(scene.landscape.loss.target), divergence.SUPPORT
+    q = scene.landscape.model.shapes(runs[0].path[-1:].T)[1, :, 0]
     assert (q @ x, q @ x**2) == approx((p @ x, p @ x**2), abs=1e-3)
     assert p[q.argmax()] < p.max() / 100
 
@@ -329,7 +329,7 @@ def test_snake_2(runs):
 
 def test_lottery_ticket_1(scene, runs):
     assert scene.landscape.size == 501
-    assert plane(scene).share > 0.9
+    assert plane(scene).loss.share > 0.9
     assert scene.landscape.accuracy(runs[0].path[-1:].T)[0] > 0.985
 
 

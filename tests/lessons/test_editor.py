@@ -6,8 +6,9 @@ import pytest
 
 from descent_lab.lessons import read_lesson, write_lesson
 from descent_lab.lessons.files import LONGEST, MOST_PAGES
-from descent_lab.ui.exchange import Request, answer
-from descent_lab.ui.files import Files
+from descent_lab.page.exchange import answer
+from descent_lab.visit.files import Files
+from tests.asking import request
 from tests.lessons.test_files import LINK, STORED, WEEK
 
 THREE_SCENES = "version: 1\nlesson: Letters\n" + "".join(
@@ -26,8 +27,8 @@ class Browser:
     def send(self, *edits):
         self.files = Files()
         named = [(name if "file" in name else f"own-lesson.{name}", text) for name, text in edits]
-        reply = answer(Request(self.link, named, restore={"lesson": self.stored}), self.files)
-        self.stored = reply.extras["keep"].get("lesson", self.stored)
+        reply = answer(request(self.link, named, restore={"lesson": self.stored}), self.files)
+        self.stored = reply.keep.get("lesson", self.stored)
         self.link, self.errors = reply.link, " ".join(map(str, reply.errors))
         self.unsaved = "not saved to a file" in reply.parts["html.top"].text
         return self

@@ -1,10 +1,10 @@
 import pytest
 
 from descent_lab.lessons import Lesson, Page, open_fields, read_lesson, write_lesson
+from descent_lab.page.actions import act
 from descent_lab.scene import InputError, edit, read_link, write_link
 from descent_lab.scene.link import split_link
-from descent_lab.ui.actions import act
-from descent_lab.ui.visit import Files
+from descent_lab.visit.visit import Files
 
 # As the first release wrote it. Every later release has to read it the same way.
 STORED = """version: 1

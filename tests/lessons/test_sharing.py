@@ -7,10 +7,11 @@ import zlib
 import pytest
 
 from descent_lab.lessons import Lesson, Page, open_fields
+from descent_lab.page.dialogs import iframe
 from descent_lab.scene import InputError, edit, write_link
 from descent_lab.scene.link import split_link
-from descent_lab.ui.files import Files
-from descent_lab.ui.visit import Visit
+from descent_lab.visit.files import Files
+from descent_lab.visit.visit import Visit
 
 LINK = "?v=1&surface=bowl&start=1,0&steps=9&opt=gd:alpha=0.9&at=7"
 PAGE = Page("Overshoot", LINK, "Is x+y <b>0</b> & 5%?", "Yes: the factor is −0.8.")
@@ -70,5 +71,5 @@ def test_a_damaged_question_is_named(question):
 )
 def test_the_iframe_keeps_the_card_that_its_view_needs(mode, hidden):
     scene, visit = opened(f"mode={mode}")
-    assert f"&hide={hidden}&embed=true" in visit.iframe(scene)
-    assert 'allow="fullscreen"' in visit.iframe(scene)
+    assert f"&hide={hidden}&embed=true" in iframe(scene, visit)
+    assert 'allow="fullscreen"' in iframe(scene, visit)

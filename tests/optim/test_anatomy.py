@@ -41,7 +41,7 @@ def test_the_scale_of_each_axis_and_the_decay():
 def test_the_gradient_is_kept_as_it_was_before_noise_and_clipping():
     found = dissect(OPTIMIZERS["gd"], BOWL, (3, 4), 5, Effects(noise=0.5, clip=1, seed=7))
     noise = 0.5 * np.random.RandomState(7).standard_normal((5, 2)).T
-    assert_allclose(found.gradient, 2 * found.at)
-    assert_allclose(found.noise, noise)
+    assert_allclose(found.evaluations[0].gradient, 2 * found.at)
+    assert_allclose(found.evaluations[0].noise, noise)
     noisy = 2 * found.at + noise
     assert_allclose(found.after["g"], noisy / np.hypot(*noisy))

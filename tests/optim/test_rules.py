@@ -83,7 +83,7 @@ def test_a_row_holds_the_loss_at_its_own_point():
 @pytest.mark.parametrize("key", OPTIMIZERS)
 def test_a_batch_gives_each_run_bit_for_bit(key):
     surface = SURFACES["beale"]
-    knobs = OPTIMIZERS[key].suggest(surface.rate, surface.stride)
+    knobs = OPTIMIZERS[key].suggest(surface.preset.rate, surface.preset.stride)
     starts = np.array([[1, 0.5, 4], [1.5, -1, 4]])
     varied = {name: value * np.array([[1], [0.7]]) for name, value in knobs.items()}
     batch = run_batch(key, surface, starts, 150, **varied)

@@ -2,11 +2,12 @@
 
 import json
 
+from descent_lab.page.downloads import download
+from descent_lab.page.exchange import answer
 from descent_lab.scene import read_link
-from descent_lab.ui.downloads import download
-from descent_lab.ui.exchange import Request, answer
-from descent_lab.ui.files import Files
-from descent_lab.ui.visit import Visit
+from descent_lab.visit.files import Files
+from descent_lab.visit.visit import Visit
+from tests.asking import request
 
 STUDY = (
     "who,hours,sleep,passed\nAl,1,7,no\nBo,2,5,no\nCy,3,8,yes\nDi,4,6,no\nEd,5,9,yes\nFay,6,4,yes\n"
@@ -18,11 +19,11 @@ class Visitor:
 
     def __init__(self, link):
         self.files, self.copies = Files(), {}
-        self.reply = answer(Request(link, opening=True), self.files)
+        self.reply = answer(request(link, opening=True), self.files)
 
     def edit(self, name, text=""):
-        self.reply = answer(Request(self.reply.link, [(name, text)]), self.files)
-        for kind, kept in self.reply.extras["keep"].items():
+        self.reply = answer(request(self.reply.link, [(name, text)]), self.files)
+        for kind, kept in self.reply.keep.items():
             self.copies.pop(kind, None)
             self.copies |= {kind: text if kept is True else kept} if kept else {}
         return self
@@ -43,7 +44,7 @@ def test_an_upload_is_private_and_its_link_says_so():
     assert b"hours" not in stranger.reply.body
     assert "does not carry uploaded data" in str(stranger.reply.errors[0])
     # After a restart, the browser's copy brings it back.
-    restored = answer(Request(mine.reply.link, restore=mine.copies), Files())
+    restored = answer(request(mine.reply.link, restore=mine.copies), Files())
     assert (restored.link, restored.errors) == (mine.reply.link, [])
 
 
@@ -87,8 +88,8 @@ def test_a_bad_upload_keeps_the_data_before_it():
     link = visitor.reply.link
     for bad in ("1,2\n1,3", "no table", "1,2\n1,4"):
         assert visitor.edit("file.data", bad).reply.link == link
-    assert answer(Request(link), visitor.files).errors == []
-    assert answer(Request(link, restore=visitor.copies), Files()).errors == []
+    assert answer(request(link), visitor.files).errors == []
+    assert answer(request(link, restore=visitor.copies), Files()).errors == []
     assert len(visitor.files.uploads) == len(visitor.copies) == 2
 
 
@@ -96,7 +97,7 @@ def test_back_to_a_scene_on_the_earlier_file_shows_that_file():
     visitor = Visitor("surface=line-fit").edit("file.data", STUDY)
     earlier = visitor.reply.link
     visitor.edit("file.data", "height,weight\n150,52\n160,57\n170,68\n")
-    visitor.reply = answer(Request(earlier, opening=True), visitor.files)
+    visitor.reply = answer(request(earlier, opening=True), visitor.files)
     assert "sleep" in visitor.card and "weight</" not in visitor.card
 
 

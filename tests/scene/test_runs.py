@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from descent_lab.page.exchange import answer
 from descent_lab.scene import InputError, Run, edit, read_link, write_link
-from descent_lab.ui.exchange import Request, answer
+from optim import OPTIMIZERS
+from tests.asking import request
 
 THREE = "surface=bowl&opt=gd:alpha=0.1&opt=momentum:alpha=0.02,beta=0.7&opt=adam:alpha=0.3"
 
@@ -42,10 +44,10 @@ def test_edits_still_reach_the_runs_that_moved_up():
 
 
 def test_a_run_keeps_its_colour_and_shape_and_a_new_one_takes_what_is_free():
-    before = part(answer(Request(THREE)), "looks")
-    removed = answer(Request(THREE, [("remove", "0")]))
-    assert part(answer(Request(removed.link)), "looks") == before[1:]
-    added = answer(Request(removed.link, [("add", "gd")]))
+    before = part(answer(request(THREE)), "looks")
+    removed = answer(request(THREE, [("remove", "0")]))
+    assert part(answer(request(removed.link)), "looks") == before[1:]
+    added = answer(request(removed.link, [("add", "gd")]))
     assert part(added, "looks") == [*before[1:], before[0]]
 
 
@@ -64,9 +66,9 @@ def test_a_list_that_does_not_fit_the_runs_is_refused(bad):
 
 def test_runs_sent_ahead_are_those_of_the_slot():
     link = write_link(edited(THREE, ("remove", "0")))
-    ahead = json.loads(answer(Request(link, ahead=["knob.1.alpha", "0.05"])).body)["ahead"]
+    ahead = json.loads(answer(request(link, ahead=["knob.1.alpha", "0.05"])).body)["ahead"]
     assert ahead == {
-        "0.05": {"0": part(answer(Request(link, [("knob.1.alpha", "0.05")])), "run.0")}
+        "0.05": {"0": part(answer(request(link, [("knob.1.alpha", "0.05")])), "run.0")}
     }
 
 
@@ -74,7 +76,7 @@ def test_another_optimizer_keeps_the_knobs_that_mean_the_same():
     assert str(edited(THREE, ("run.1", "nag")).runs[1]) == "nag:alpha=0.02,beta=0.7"
     # Adam's α is a step length, and momentum's multiplies the gradient.
     scene = edited(THREE, ("run.1", "adam"))
-    assert scene.runs[1] == Run.suited("adam", scene.landscape).having(beta=0.7)
+    assert scene.runs[1] == Run.suited(OPTIMIZERS["adam"], scene.landscape).having({"beta": 0.7})
 
 
 def test_each_run_gets_its_own_alpha_back():
@@ -112,8 +114,8 @@ def test_the_dice_leaves_the_noise_where_a_seed_picks_the_start(surface):
 )
 def test_undo_brings_back_all_that_a_slip_changed(slip, words):
     link = f"{THREE}&slots=4,2,7&select=2&share=1&compare=2,3&noise=0.1&steps=20&view=0,1,0,1"
-    slipped = answer(Request(link, [slip]))
+    slipped = answer(request(link, [slip]))
     offer = part(slipped, "scene")["undo"]
     assert offer["words"].startswith(words)
-    undone = answer(Request(slipped.link, [("mode", "side"), ("undo", offer["link"])]))
+    undone = answer(request(slipped.link, [("mode", "side"), ("undo", offer["link"])]))
     assert read_link(undone.link) == read_link(f"{link}&mode=side")

@@ -10,14 +10,14 @@ import numpy as np
 
 from descent_lab.experiments.checking.matching import Choice, Match, Reading, best_match, compare
 from descent_lab.experiments.checking.reference import Reference, Steps
+from descent_lab.experiments.paths import training
 from descent_lab.readers.printed import PrintedPath
 from landscapes.landscape import Array
-from optim.loop import iterate
 from optim.mistakes import Mistake, miswritten, with_scaled_gradient
 
 _CONVINCING_ROWS = 4
 _DECAYS = (0.9, 0.99, 0.999, 0.95, 0.8, 0.5)
-_USUAL_VALUES = {"beta": _DECAYS, "gamma": _DECAYS, "eps": (1e-8, 1e-7, 1e-6, 1e-10, 1e-5)}
+_GUARDS = (1e-8, 1e-7, 1e-6, 1e-10, 1e-5)
 _FACTOR_ROWS, _FACTOR_STEPS = 3, 500  # from which a factor is estimated; each trial takes them all
 _FACTOR_DECADES, _FACTOR_TRIALS, _FACTOR_ROUNDS = 4, 81, 6
 _ABOUT = 0.02  # how nearly a printed gradient has to match, as it may have few digits
@@ -94,22 +94,26 @@ def is_swapped(reading: Reading, reference: Reference) -> bool:
 
 def other_knob(reading: Reading, reference: Reference) -> tuple[str, float] | None:
     """A knob other than α, and another of its usual values that gives every row."""
-    for name, own in reference.run.knobs:
-        for value in _USUAL_VALUES.get(name, ()):
-            if value != own and compare(reading, reference.of(None, **{name: value})).is_whole:
-                return name, value
+    for knob in reference.run.optimizer.knobs:
+        usual = _DECAYS if knob.scale == "decay" else _GUARDS if knob.advanced else ()
+        for value in usual:
+            other = reference.having(knob.name, value)
+            if other.run != reference.run and compare(reading, other).is_whole:
+                return knob.name, value
     return None
 
 
 def wrong_factor(reading: Reading, reference: Reference) -> tuple[Factor, Reading] | None:
     """Whether some other α gives every row. The rows may also be numbered one too early."""
-    alpha = reference.run["alpha"]
+    name, alpha = reference.run.optimizer.rate_knob, reference.run.alpha
+    if not name:
+        return None
     for shift in (0, 1):
         shifted = replace(reading, steps=reading.steps + shift)
         if _early_rows(shifted).size < 2 or shifted.steps[-1] > reference.last_step:
             continue
         for size in _round_numbers(_best_factor(shifted, reference), alpha):
-            if size != 1 and compare(shifted, reference.of(alpha=size * alpha)).is_whole:
+            if size != 1 and compare(shifted, reference.having(name, size * alpha)).is_whole:
                 return Factor(size, _culprit(shifted, reference, size)), shifted
     return None
 
@@ -127,9 +131,10 @@ def _best_factor(reading: Reading, reference: Reference) -> float:
     centre, reach = 0.0, float(_FACTOR_DECADES)
     for _round in range(_FACTOR_ROUNDS):
         powers = centre + np.linspace(-reach, reach, _FACTOR_TRIALS)
-        knobs = dict(run.knobs) | {"alpha": run["alpha"] * 10**powers}
-        updates = iterate(run.optimizer, setup.landscape, starts, setup.steps, setup.effects, knobs)
-        path = np.array([values["theta"] for values in islice(updates, steps[-1])])
+        taken = training(setup, run, {run.optimizer.rate_knob: run.alpha * 10**powers}).iterate(
+            starts
+        )
+        path = np.array([step.after["theta"] for step in islice(taken, steps[-1])])
         misfit = ((path[steps - 1] - points[..., None]) ** 2).sum(axis=(0, 1))
         centre = powers[np.nan_to_num(misfit, nan=np.inf).argmin()]
         reach *= 2 / (_FACTOR_TRIALS - 1)

@@ -1,15 +1,15 @@
 """The path that a rule takes, and how far correct code may stray from it by rounding alone."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from descent_lab import engine
+from descent_lab.experiments.paths import training
 from descent_lab.scene.model import MOST_STEPS, Run, Setup
 from landscapes.landscape import Array
 from optim import Optimizer
-from optim.loop import iterate
 
 DOUBLE, SINGLE = 1e-15, 1e-7  # the rounding of each operation
 _SAFETY = 30  # roundings, or times the effect of one
@@ -23,9 +23,7 @@ Steps = NDArray[np.intp]
 class Reference:
     """Computed only as far as it is asked for, since most wrong guesses fail at once."""
 
-    def __init__(
-        self, setup: Setup, run: Run, rounding: float, optimizer: Optimizer | None = None
-    ) -> None:
+    def __init__(self, setup: Setup, run: Run, rounding: float) -> None:
         self.setup, self.run, self.rounding = setup, run, rounding
         # A schedule is spread over the scene's steps, so nothing is known beyond them.
         self.last_step = setup.steps if setup.effects.varies_alpha else MOST_STEPS
@@ -34,21 +32,15 @@ class Reference:
         self._nudges = np.random.RandomState(0)
         starts = np.repeat(np.array(setup.start, dtype=float)[:, None], 1 + _NUDGED, axis=1)
         self._nudge(starts)
-        self._updates = iterate(
-            optimizer or run.optimizer,
-            setup.landscape,
-            starts,
-            setup.steps,
-            setup.effects,
-            dict(run.knobs),
-            engine.checkpoint,
-        )
+        self._steps = training(setup, run).iterate(starts.copy())
         self._paths, self._slack, self._size = starts[None], np.zeros(1), np.zeros(1)
 
-    def of(self, optimizer: Optimizer | None = None, **knobs: float) -> "Reference":
-        """The same for another rule, or other knobs."""
-        run = self.run.having(**knobs)
-        return Reference(self.setup, run, self.rounding, optimizer)
+    def of(self, optimizer: Optimizer) -> "Reference":
+        """The same for another rule."""
+        return Reference(self.setup, replace(self.run, optimizer=optimizer), self.rounding)
+
+    def having(self, knob: str, value: float) -> "Reference":
+        return Reference(self.setup, self.run.having({knob: value}), self.rounding)
 
     def points(self, steps: Steps) -> Array:
         self._reach(int(steps.max()))
@@ -75,7 +67,7 @@ class Reference:
         if step < len(self._paths):
             return
         wanted = min(max(step, len(self._paths) * 5 // 4), self.last_step) + 1 - len(self._paths)
-        more = [self._nudge(values["theta"]) for values in islice(self._updates, wanted)]
+        more = [self._nudge(step.after["theta"]).copy() for step in islice(self._steps, wanted)]
         paths = self._paths = np.concatenate([self._paths, more])
         drift = np.fmax.accumulate(np.abs(paths[..., 1:] - paths[..., :1]).max(axis=(1, 2)))
         size = self._size = np.fmax.accumulate(np.abs(paths[..., 0]).max(axis=1))

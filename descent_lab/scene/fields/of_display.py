@@ -9,11 +9,10 @@ from descent_lab.scene import reading
 from descent_lab.scene.fields.of_runs import KNOB_ALIASES
 from descent_lab.scene.model import (
     HIDEABLE,
-    MODES,
     Scene,
 )
+from descent_lab.scene.modes import MODES
 from descent_lab.scene.reading import choice
-from optim import OPTIMIZERS
 
 
 def read_mode(scene: Scene, text: str) -> Scene:
@@ -54,7 +53,7 @@ def read_compare(scene: Scene, text: str) -> Scene:
 
 
 def read_axes(scene: Scene, text: str) -> Scene:
-    knobs = dict.fromkeys(knob.name for o in OPTIMIZERS.values() for knob in o.knobs)
+    knobs = dict.fromkeys(knob.name for o in scene.optimizers.values() for knob in o.knobs)
     names = (choice(part, "axes", knobs, KNOB_ALIASES) for part in _one_or_two(text, "axes"))
     return replace(scene, axes=tuple(dict.fromkeys(names)))
 

@@ -1,11 +1,10 @@
 """Reading the fields that say which loss it is."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
-from descent_lab.errors import InputError, Report
+from descent_lab.errors import InputError, Report, explained
 from descent_lab.language import _
 from descent_lab.scene import reading, surfaces
 from descent_lab.scene.data import Pair
@@ -13,10 +12,9 @@ from descent_lab.scene.model import (
     Scene,
 )
 from descent_lab.scene.reading import choice
-from landscapes import SURFACES, FormulaError, Parameter, Surface
+from landscapes import SURFACES, Parameter, Surface
 from landscapes.notation import GREEK
 from landscapes.problems.logistic import Logistic
-from landscapes.problems.regression import Regression
 
 
 def read_parameter(scene: Scene, name: str, text: str) -> Scene:
@@ -38,32 +36,24 @@ def _with_parameter(scene: Scene, name: str, text: str) -> tuple[Parameter, Surf
         value = reading.whole(text, label, (int(low), int(high)))
     else:
         value = reading.number(text, label, (low, high))
-    with _explained("param"):
+    with explained("param"):
         return parameter, surfaces.with_parameter(scene.landscape, parameter.name, value)
-
-
-@contextmanager
-def _explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except FormulaError as error:
-        raise InputError(f"{name}: {_(error.template, **error.values)}") from None
 
 
 def first_choice(scene: Scene) -> Pair:
     """The columns of the upload that the scene's problem takes unless it is told otherwise."""
     assert scene.upload
-    return scene.upload.first_choice(classes=isinstance(scene.landscape, Logistic))
+    return scene.upload.first_choice(classes=isinstance(scene.landscape.fit, Logistic))
 
 
 def with_data(scene: Scene, pair: Pair | None = None) -> Scene:
     """The scene's problem on two columns of the upload."""
-    if not isinstance(scene.landscape, Regression):
+    if not scene.landscape.fit:
         raise InputError(_("data: only line-fit and logistic take a data set."))
     assert scene.upload
     spelling = {"decimal": scene.decimal, "dates": scene.dates}
     data = scene.upload.dataset(pair or first_choice(scene), spelling)
-    with _explained("data"):
+    with explained("data"):
         return scene.on(surfaces.with_dataset(scene.landscape, data))
 
 
@@ -117,13 +107,5 @@ def read_surface(scene: Scene, text: str) -> Scene:
 def read_formula(scene: Scene, text: str) -> Scene:
     # Spaces of any kind become plain ones, but a new line may end a statement.
     plain = re.sub(r"[^\S\n]", " ", text)
-    try:
+    with explained("formula"):
         return scene.on(surfaces.typed(plain))
-    except FormulaError as error:
-        message = _(error.template, **error.values)
-        if not error.place:
-            raise InputError(_("formula: {message}", message=message)) from None
-        said = _(
-            "formula, at character {place}: {message}", place=error.place[0] + 1, message=message
-        )
-        raise InputError(said, error.place) from None

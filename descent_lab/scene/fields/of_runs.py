@@ -13,28 +13,44 @@ from descent_lab.scene.model import (
     Scene,
 )
 from descent_lab.scene.reading import choice, show
+from descent_lab.scene.rules import MOST_RULES, defining, read_definition
 from descent_lab.scene.training import TRAINING, random_start
-from optim import OPTIMIZERS
+from landscapes.notation import GREEK, letter
+from optim import OPTIMIZERS, Optimizer
 from optim.effects import SCHEDULES
 from optim.knobs import ALPHA
 
 KNOB_ALIASES = {
-    "lr": "alpha", "α": "alpha", "learning rate": "alpha",
-    "β": "beta", "beta1": "beta", "β1": "beta", "momentum": "beta",
-    "γ": "gamma", "beta2": "gamma", "β2": "gamma", "rho": "gamma",
-    "ε": "eps", "epsilon": "eps", "weight decay": "decay",
-}  # fmt: skip
+    **{letter: name for name, letter in GREEK.items()},
+    **dict.fromkeys(("lr", "learning rate"), "alpha"),
+    **dict.fromkeys(("beta1", "β1", "momentum"), "beta"),
+    **dict.fromkeys(("beta2", "β2", "rho"), "gamma"),
+    **dict.fromkeys(("ε", "epsilon"), "eps"),
+    "weight decay": "decay",
+}
 
 
-def read_optimizer(text: str) -> str:
+def read_rules(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
+    """Of two with one name, the later counts, so that an option can replace a link's rule."""
+    for text in list(dict.fromkeys(texts))[: 2 * MOST_RULES]:
+        try:
+            rule = read_definition(text)
+            scene = defining(scene, rule, in_place_of=rule.key)
+        except InputError as error:
+            report(error)
+    return scene
+
+
+def read_optimizer(scene: Scene, text: str) -> Optimizer:
     labels = {optimizer.label: key for key, optimizer in OPTIMIZERS.items()}
-    return choice(text, "opt", OPTIMIZERS, labels | {"sgd": "gd"})
+    return scene.optimizers[choice(text, "opt", scene.optimizers, labels | {"sgd": "gd"})]
 
 
 def read_knob(run: Run, name: str, text: str) -> Run:
     knobs = {knob.name: knob for knob in run.optimizer.knobs}
-    knob = knobs[choice(name, f"opt {run.key}", knobs, KNOB_ALIASES)]
-    return run.having(**{knob.name: reading.number(text, f"{run.key} {knob.name}", knob.limits)})
+    spellings = {letter(name): name for name in knobs}
+    knob = knobs[choice(name, f"opt {run.key}", knobs, KNOB_ALIASES | spellings)]
+    return run.having({knob.name: reading.number(text, f"{run.key} {knob.name}", knob.limits)})
 
 
 def read_runs(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
@@ -44,7 +60,7 @@ def read_runs(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
     for text in texts[:MOST_RUNS]:
         key, _colon, knobs = text.partition(":")
         try:
-            run = Run.suited(read_optimizer(key), scene.landscape)
+            run = Run.suited(read_optimizer(scene, key), scene.landscape)
         except InputError as error:
             report(error)
             continue

@@ -1,0 +1,1 @@
+"""The page in one HTML file, answered from a recording."""

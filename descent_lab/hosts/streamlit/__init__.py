@@ -1,0 +1,1 @@
+"""The page on a Streamlit server. Nothing else imports Streamlit."""

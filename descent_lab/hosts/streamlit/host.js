@@ -1,0 +1,50 @@
+// Joins the page to Streamlit. loader.js calls `connect` with every reply.
+
+import { savedFiles } from "../../page/scripts/controls/files.js";
+import { Channel } from "../../page/scripts/messages/channel.js";
+import { loadViews, mount } from "../../page/scripts/mount.js";
+import { Address } from "./address.js";
+import { publicAddress, takeOver, watchConnection } from "./private.js";
+
+/** @typedef {{data: Uint8Array, setStateValue(name: string, value: unknown): void}} Component */
+/**
+ * @typedef {object} Loaded
+ * @property {Promise<unknown>} drawable done once Plotly and the styles are in
+ * @property {string[]} folders of the views
+ * @property {(path: string) => Promise<any>} load
+ */
+
+/** @type {Component} */
+let latest;
+/** @type {Promise<Channel> | undefined} */
+let ready;
+
+/** @param {Component} component @param {Loaded} loaded */
+export function connect(component, loaded) {
+  latest = component;
+  ready ??= start(loaded);
+  const reply = JSON.parse(new TextDecoder().decode(component.data));
+  ready.then((channel) => channel.receive(reply));
+}
+
+/** @param {Loaded} loaded */
+async function start({ drawable, folders, load }) {
+  const browser = { address: publicAddress(), languages: [...navigator.languages], listens: true };
+  const channel = new Channel((message) => latest.setStateValue("request", message), browser);
+  addEventListener("descent-lab-status", (event) =>
+    channel.report(/** @type {CustomEvent} */ (event).detail),
+  );
+  channel.files = savedFiles();
+  channel.open(location.search); // the server works on it while Plotly loads
+  const [views] = await Promise.all([loadViews(folders, load), drawable]);
+  mount(document.body, {
+    channel,
+    views,
+    attach(page) {
+      takeOver(page.root);
+      new Address(page);
+      watchConnection((connected) => channel.setConnected(connected), page.signal);
+    },
+  });
+  return channel;
+}

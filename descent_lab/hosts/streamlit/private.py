@@ -1,0 +1,29 @@
+"""Every use of a part of Streamlit that it does not promise to keep. private.js has the browser's.
+
+tests/delivery/test_private_parts.py notices when an upgrade breaks one.
+"""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+
+def serve_folder(name: str, folder: str) -> str:
+    """Gives its address. A version 1 component is how Streamlit serves one; it is never shown."""
+    return f"component/{declare_component(name, path=folder).name}"
+
+
+def first_page_html() -> str:
+    return (Path(st.__file__).parent / "static" / "index.html").read_text("utf-8")
+
+
+def run_server(script: Path, options: list[str]) -> None:
+    from streamlit.web import cli
+
+    cli.main(["run", str(script), *options])
+
+
+def stop_if_unwanted() -> None:
+    """Streamlit ends a script here if its browser has left, or has sent a newer request."""
+    st.session_state.get("lab")

@@ -1,0 +1,119 @@
+"""What each region of the page shows. The browser only patches the HTML in, and reports input."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+from descent_lab import lessons
+from descent_lab.experiments.plane import Slice, plane
+from descent_lab.figures import fit, words
+from descent_lab.figures.curve import curve_names
+from descent_lab.figures.parts import Part
+from descent_lab.language import LANGUAGES, _, current
+from descent_lab.page import controls
+from descent_lab.page.dialogs import dialog_values
+from descent_lab.page.rendering import render
+from descent_lab.scene import Scene
+from descent_lab.views import VIEWS, view_of
+from descent_lab.views.view import Card, Showing
+
+Values = dict[str, object]
+
+
+def regions(showing: Showing) -> dict[str, Part]:
+    scene, visit = showing.scene, showing.visit
+    model = scene.landscape.model
+    changing: dict[str, Values] = {
+        "setup": controls.setup_values(showing),
+        "runs": controls.runs_values(scene),
+        "more": controls.more_values(scene),
+        "explain": {"cards": _cards(showing)},
+        "badge": _badge(showing),
+        "lesson": _lesson(showing),
+        "dialog": dialog_values(showing),
+        "summary": {"words": words.summary(scene)},
+        "fits": _fits(scene),
+    }
+    # These hold nothing of the visitor's, and no slider changes them.
+    steady: dict[str, dict[str, Hashable]] = {
+        "shell": {"offline": visit.offline},
+        "top": _top(showing),
+        "curve": _curve(scene),
+        "model": {"title": _(model.picture().title) if model else ""},
+    }
+    parts = {name: _part(name, values) for name, values in changing.items()}
+    return parts | {name: _steady(name, current.get(), **values) for name, values in steady.items()}
+
+
+def _part(region: str, values: Values) -> Part:
+    return Part.of(render(f"page/templates/{region}.html", values))
+
+
+@lru_cache(maxsize=128)
+def _steady(region: str, _language: str, /, **values: Hashable) -> Part:
+    return _part(region, dict(values))
+
+
+def _top(showing: Showing) -> dict[str, Hashable]:
+    scene, visit = showing.scene, showing.visit
+    return {
+        "own_label": "" if scene.landscape.key else _(scene.landscape.label),
+        "surfaces": controls.surface_options(scene.landscape.key),
+        "views": tuple((key, _(VIEWS[key].label)) for key in scene.modes),
+        "mode": scene.mode,
+        "unsaved": visit.files.editor.unsaved and not (scene.present or visit.offline),
+        "present": scene.present,
+        "other_languages": tuple(pair for pair in LANGUAGES.items() if pair[0] != current.get()),
+    }
+
+
+def _curve(scene: Scene) -> dict[str, Hashable]:
+    needs_a_plane = () if scene.landscape.size == 2 else ("distance", "rate")
+    return {
+        "curves": tuple(pair for pair in curve_names().items() if pair[0] not in needs_a_plane),
+        "chosen": scene.curve,
+        "axes": scene.landscape.formula.variables if scene.curve == "rate" else (),
+    }
+
+
+def _cards(showing: Showing) -> list[str]:
+    view = view_of(showing.scene)
+    cards = [view.card(showing)] if view.card else []
+    if view.shows_rule:
+        cards.append(Card("page/templates/rule.html", controls.rule_values(showing.scene)))
+    return [render(card.template, card.values) for card in cards]
+
+
+def _badge(showing: Showing) -> Values:
+    scene, badge = showing.scene, view_of(showing.scene).badge
+    card, cut = badge(showing) if badge else None, plane(scene).loss
+    return {
+        "share": f"{100 * cut.share:.0f}" if isinstance(cut, Slice) else "",
+        "size": scene.landscape.size,
+        "effects": words.effect_words(scene.effects),
+        "own": render(card.template, card.values) if card else "",
+    }
+
+
+def _lesson(showing: Showing) -> Values:
+    scene, visit = showing.scene, showing.visit
+    if not (lesson := visit.lesson(scene)):
+        return {"lesson": None}
+    keys = list(lessons.shipped())
+    later = keys[keys.index(scene.lesson) + 1 :] if scene.lesson in keys else []
+    return {
+        "lesson": lesson,
+        "page": lesson.pages[scene.page],
+        "number": scene.page + 1,
+        "count": len(lesson.pages),
+        "strayed": visit.strayed(scene),
+        "following": later[0] if later and not visit.offline else "",
+    }
+
+
+def _fits(scene: Scene) -> Values:
+    problem = scene.landscape.fit
+    return {
+        "exact": fit.exact_words(problem) if problem else "",
+        "slot": scene.slots[scene.selected],
+        "index": scene.selected,
+    }

@@ -1,0 +1,74 @@
+// Runs that Python has computed ahead for a slider's nearby stops, so that a drag needs no round trip.
+
+const REACH = 20; // stops on each side to ask for
+const MARGIN = 8; // ask again when the hand comes this near the end of them
+const LINGER = 60; // ms, so that a pointer passing over a slider costs nothing
+
+export class Ahead {
+  /** The runs on show in place of the server's, by their place. @type {Record<number, RunData>} */
+  preview = {};
+  /** The request whose reply outdates the preview. */
+  #until = 0;
+  /** @type {Map<string, Record<number, RunData>>} */
+  #known = new Map();
+  #name = "";
+  /** What has been asked for and not yet answered, while it is still wanted. @type {Messages.Ahead | undefined} */
+  #asked;
+  #timer = 0;
+  #source;
+
+  /** @param {import("./channel.js").Channel} source @param {AbortSignal} signal */
+  constructor(source, signal) {
+    this.#source = source;
+    source.addEventListener("reply", () => this.#replied(), { signal });
+  }
+
+  /** A pointer has come to something, or pressed it. @param {EventTarget | null} target @param {boolean} passing */
+  approach(target, passing) {
+    clearTimeout(this.#timer);
+    if (target instanceof HTMLInputElement)
+      this.#timer = setTimeout(() => this.prepare(target), passing ? LINGER : 0);
+  }
+
+  /** Whether this edit can be shown at once. Call it before the edit is sent. @param {string} name @param {string} text */
+  shows(name, text) {
+    if (name !== this.#name) this.#forget();
+    const runs = this.#known.get(text);
+    if (runs) this.preview = runs;
+    // Replies already on their way are older than the preview, and must not replace it.
+    this.#until = runs ? Number.POSITIVE_INFINITY : Math.min(this.#until, this.#source.count + 1);
+    return Boolean(runs);
+  }
+
+  /** @param {HTMLInputElement} slider */
+  prepare(slider) {
+    const { stops, scene } = this.#source.parts;
+    const name = slider.dataset.edit ?? "";
+    const texts = stops[slider.dataset.stops ?? ""]?.split(" ");
+    if (!texts || !("ahead" in slider.dataset) || scene.traits.isOfOneStep || scene.fixed) return;
+    if (name !== this.#name) this.#forget();
+    this.#name = name;
+    const wanted = Array.from({ length: 2 * REACH }, (_, n) => (n % 2 ? -(n + 1) / 2 : n / 2))
+      .map((offset) => ({ offset, text: texts[slider.valueAsNumber + offset] }))
+      .filter(({ text }) => text && !this.#known.has(text));
+    if (this.#asked || !(Math.abs(wanted[0]?.offset) <= MARGIN)) return;
+    this.#asked = { kind: "ahead", name, texts: wanted.map(({ text }) => text) };
+    this.#source.ask(this.#asked);
+  }
+
+  #forget() {
+    this.#known.clear();
+    this.#name = "";
+    this.#asked = undefined;
+  }
+
+  #replied() {
+    const { answered, reply, settled } = this.#source;
+    if (answered.has("open")) this.#forget();
+    if (this.#asked && answered.wishes.includes(this.#asked)) {
+      for (const [text, runs] of Object.entries(reply.ahead)) this.#known.set(text, runs);
+      this.#asked = undefined;
+    }
+    if (settled || answered.number >= this.#until) this.preview = {};
+  }
+}

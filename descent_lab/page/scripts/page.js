@@ -1,0 +1,205 @@
+// Shows the parts that a source supplies: patches the HTML, and has the figures draw themselves.
+
+import { Controls } from "./controls/controls.js";
+import { Dialog } from "./controls/dialog.js";
+import { watchFiles } from "./controls/files.js";
+import { Keys } from "./controls/keys.js";
+import { Notices } from "./controls/notices.js";
+import { UndoOffer } from "./controls/undo.js";
+import { add, find, patch, setText } from "./dom.js";
+import { unpack } from "./drawing/arrays.js";
+import { Curve } from "./drawing/curve.js";
+import { ModelView } from "./drawing/model.js";
+import { Theme } from "./drawing/theme.js";
+import { LessonFlow } from "./player/lesson.js";
+import { noteMoment } from "./player/moment.js";
+import { Player } from "./player/player.js";
+
+const REST = 120; // ms without a change before Plotly takes the paths back
+
+export class Page {
+  /** @type {Json} */
+  parts = {};
+  /** @type {Path[]} */
+  paths = [];
+  /** @type {Player} */
+  player = /** @type {any} */ (undefined); // made with the first reply, which brings its buttons
+  /** @type {StageView | undefined} */
+  view;
+  /** @type {Curve | undefined} */
+  #curve;
+  /** @type {ModelView | undefined} */
+  #model;
+  /** The HTML that each region holds. @type {WeakMap<Element, string>} */
+  #html = new WeakMap();
+  /** The axis, x or y, whose numbers One step shows. */
+  numbers = "x";
+  #introducing = false;
+  /** While a reply is being taken in, and the play bar may not yet be where it belongs. */
+  #placing = false;
+  #undo;
+  #views;
+  #later = 0;
+
+  /** @param {HTMLElement} root @param {Host} host @param {AbortSignal} signal ends all that it listens to */
+  constructor(root, { channel, views }, signal) {
+    this.root = root;
+    this.source = channel;
+    this.signal = signal;
+    this.#views = views;
+    this.theme = new Theme(root, () => this.draw(), signal);
+    this.controls = new Controls(root, channel, signal);
+    this.controls.addEventListener("edit", () => this.#edited());
+    this.controls.addEventListener("preview", () => this.draw());
+    this.notices = new Notices(root, channel, signal);
+    channel.addEventListener("reply", () => this.#replied(), { signal });
+    this.dialog = new Dialog(this);
+    this.lesson = new LessonFlow(this);
+    this.#undo = new UndoOffer(this);
+    new Keys(this);
+    watchFiles(this);
+    root.addEventListener("click", (event) => this.#click(event));
+  }
+
+  /** @returns {Facts} */
+  get facts() {
+    return this.parts.scene;
+  }
+
+  get settled() {
+    return this.source.settled && this.parts === this.source.parts;
+  }
+
+  #edited() {
+    // The opening animation gives way, so that the change is seen whole.
+    if (this.#introducing && this.player.playing) this.player.seek(this.player.steps);
+    this.#introducing = false;
+    this.root.ariaBusy = "true";
+  }
+
+  #replied() {
+    const first = !this.player;
+    const { parts, reply, answered } = this.source;
+    const modeChanged = parts.scene.mode !== this.parts.scene?.mode;
+    this.parts = parts;
+    this.#placing = true;
+    this.root.dataset.mode = this.facts.mode;
+    this.root.dataset.layout = this.facts.traits.layout;
+    this.root.dataset.hide = this.facts.hide;
+    document.documentElement.lang = this.facts.lang;
+    this.theme.use(this.facts.theme, this.facts.present);
+    this.#patch(this.root, parts["html.shell"]);
+    for (const region of this.root.querySelectorAll("[data-region]")) {
+      this.#patch(region, parts[`html.${region.getAttribute("data-region")}`]);
+    }
+    this.controls.update(this.settled);
+    this.dialog.update();
+    if (answered.has("open", "edit", "file", "download", "picture", "animation"))
+      this.notices.show(reply.errors);
+
+    if (first) {
+      this.player = new Player(this.root, () => this.frame());
+      this.#curve = new Curve(find(this.root, ".curve"), this);
+      this.#model = new ModelView(find(this.root, ".model"), this);
+    }
+    if (modeChanged) {
+      this.view?.close();
+      this.view = undefined;
+    }
+    const { steps, at, traits } = this.facts;
+    this.player.setSteps(steps);
+    this.#readPaths();
+    const opening = first || answered.has("open");
+    if (opening) this.numbers = this.facts.numbers;
+    this.lesson.update(opening);
+    this.view ??= this.#openView();
+    this.player.pace = this.view.pace;
+    this.#undo.update(answered.all("edit"));
+    if (
+      first &&
+      !this.facts.page &&
+      at === null &&
+      !traits.isOfOneStep &&
+      !matchMedia("(prefers-reduced-motion: reduce)").matches
+    ) {
+      this.#introducing = true;
+      this.player.play();
+    }
+    this.#placing = false;
+    this.draw();
+    this.lesson.resume();
+  }
+
+  #openView() {
+    const stage = find(this.root, ".stage");
+    stage.replaceChildren();
+    const View = this.#views[this.facts.traits.folder];
+    return new (View.chosenFor?.(this) ?? View)(add(stage, "div", "layer"), this);
+  }
+
+  /** @param {Element} region @param {string} html */
+  #patch(region, html) {
+    if (this.#html.get(region) !== html) patch(region, html);
+    this.#html.set(region, html);
+  }
+
+  draw() {
+    this.theme.use(this.facts.theme, this.facts.present);
+    this.#readPaths();
+    this.view?.draw();
+    this.#curve?.draw();
+    this.#model?.draw();
+    this.frame();
+    clearTimeout(this.#later);
+    this.#later = setTimeout(() => this.#rest(), REST);
+  }
+
+  #readPaths() {
+    this.paths = this.parts.looks.map((/** @type {Look} */ look, /** @type {number} */ index) => {
+      /** @type {RunData} */
+      const data = this.controls.ahead.preview[index] ?? this.parts[`run.${index}`];
+      const outcome = find(this.root, `[data-outcome-of="${index}"]`);
+      setText(outcome, data.words);
+      outcome.dataset.outcome = data.outcome;
+      const fit = this.root.querySelector(`[data-fit-of="${index}"]`);
+      if (fit) setText(fit, data.model.words);
+      const [x, y, loss] = [data.x, data.y, data.loss].map(unpack);
+      return { x, y, loss, data, look: this.theme.paint(look) };
+    });
+  }
+
+  #rest() {
+    if (!this.settled) return; // a reply is on its way, and will ask again
+    this.view?.rest?.();
+    this.#curve?.rest();
+    this.frame();
+    this.root.ariaBusy = `${Boolean(this.view?.busy)}`;
+  }
+
+  frame() {
+    if (this.#placing) return;
+    const { time, finished } = this.player;
+    this.lesson.frame();
+    this.frameAt(time, finished);
+    if (this.parts === this.source.parts) noteMoment(this);
+  }
+
+  /** @param {number} time @param {boolean} finished */
+  frameAt(time, finished) {
+    this.view?.frame(time, finished);
+    this.#curve?.frame(time, finished);
+    this.#model?.frame(time);
+  }
+
+  close() {
+    clearTimeout(this.#later);
+    for (const part of [this.player, this.view, this.#curve, this.#model]) part?.close();
+    this.root.remove();
+  }
+
+  /** @param {Event} event */
+  #click({ target }) {
+    const button = target instanceof Element ? target.closest("button") : null;
+    if (button?.dataset.zoom) this.view?.zoom?.(button.dataset.zoom);
+  }
+}

@@ -1,0 +1,126 @@
+// The shapes that Python sends, and the little of Plotly that the page calls.
+
+type Json = Record<string, any>;
+type Packed = { dtype: "f4" | "f8" | "u1" | "u2"; bdata: string; shape?: string };
+/** left, right, bottom, top */
+type View = [number, number, number, number];
+type Edit = [name: string, text: string];
+
+/** Where the page runs. */
+interface Host {
+  /** It may have opened a link already, so that the answer is under way while the page loads. */
+  channel: import("./messages/channel.js").Channel;
+  /** By their folder. */
+  views: Record<string, ViewClass>;
+  /** Called once the page exists. */
+  attach?(page: import("./page.js").Page): unknown;
+}
+
+interface Facts {
+  start: [number, number];
+  /** The start cannot be dragged. */
+  fixed: boolean;
+  steps: number;
+  view: View;
+  mode: string;
+  traits: { folder: string; layout: string; plays: boolean; isOfOneStep: boolean };
+  theme: string;
+  selected: number;
+  at: number | null;
+  present: boolean;
+  hide: string;
+  lang: string;
+  page: { lesson: string; number: number; asks: boolean; askedStep: number | null; phase: string } | null;
+  numbers: string;
+  /** Only in the reply to the edit that it takes back. */
+  undo: Undo | null;
+}
+
+interface Undo {
+  words: string;
+  link: string;
+  fields: Record<string, string[]>;
+}
+
+interface Look {
+  name: string;
+  /** What edits call this run. */
+  slot: number;
+  colour: string;
+  outline: string;
+  title: Json;
+  line: Json;
+  curve: Json;
+  dots: Json;
+  exits: Json;
+}
+
+interface RunData {
+  x: Packed;
+  y: Packed;
+  loss: Packed;
+  /** For a view that lifts the paths. */
+  z: Packed;
+  /** What the curve shows, if that is not the loss. */
+  curves?: Packed[];
+  /** For a problem with a model view. */
+  model: { rows: number[]; shapes: Packed; words: string };
+  outcome: string;
+  words: string;
+  span: number[];
+}
+
+type Numbers = Float32Array | Float64Array | Uint8Array | Uint16Array;
+
+/** A run ready to draw. */
+interface Path {
+  x: Numbers;
+  y: Numbers;
+  loss: Numbers;
+  look: Look;
+  data: RunData;
+}
+
+/** What the stage shows in one mode. */
+interface StageView {
+  /** Steps a second, if this view wants a slower playback. */
+  pace?: number;
+  /** Whether more of the picture is still to come. */
+  busy?: boolean;
+  /** The runs that a legend has to name. */
+  shown?: Path[];
+  draw(): void;
+  frame(time: number, finished: boolean): void;
+  rest?(): void;
+  /** A factor, or "home". */
+  zoom?(how: string): void;
+  close(): void;
+}
+
+interface ViewClass {
+  new (layer: HTMLElement, page: import("./page.js").Page): StageView;
+  /** Another view to stand in for this one, where the browser cannot show it. */
+  chosenFor?(page: import("./page.js").Page): ViewClass;
+}
+
+/** A plot area in pixels, and the region that it shows. */
+interface Panel {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+  view: View;
+}
+
+interface PlotElement extends HTMLElement {
+  layout: Json;
+  data: Json[];
+  on(event: string, listener: (event: Json) => void): void;
+}
+
+declare const Plotly: {
+  react(element: HTMLElement, data: Json[], layout: Json, config: Json): Promise<PlotElement>;
+  animate(element: HTMLElement, frame: Json, options: Json): Promise<void>;
+  toImage(figure: Json, options: Json): Promise<string>;
+  purge(element: HTMLElement): void;
+};

@@ -1,0 +1,90 @@
+"""The sliders of a scene: what each one edits, and where it stops."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from descent_lab.experiments.theory import curvature
+from descent_lab.figures.parts import Part
+from descent_lab.scene.model import Scene
+from descent_lab.scene.reading import show
+from descent_lab.scene.stops import Control, nearest, place_among, stops
+from descent_lab.scene.training import TRAINING
+
+
+@dataclass(frozen=True)
+class Slider:
+    edit: str
+    control: Control
+    value: float
+    stops: tuple[float, ...]
+    limit: float | None = None  # past which the run cannot settle
+    is_knob: bool = False  # so its runs can be sent ahead
+    is_shared: bool = False  # with the other runs' sliders
+
+    @property
+    def scale(self) -> str:
+        return _scale_name(self.control.scale, self.stops)
+
+    @property
+    def limit_share(self) -> float | None:
+        """How far along the track the limit lies, if it is on it."""
+        share = place_among(self.stops, self.limit) / (len(self.stops) - 1) if self.limit else -1
+        return share if 0 <= share <= 1 else None
+
+    @property
+    def position(self) -> int:
+        return nearest(self.stops, self.value)
+
+
+def knob_sliders(scene: Scene, index: int) -> list[Slider]:
+    run, slot = scene.runs[index], scene.slots[index]
+    known = curvature(scene.landscape) if run.optimizer.heavy_ball else None
+    limits = {"alpha": known.limit(dict(run.knobs).get("beta", 0))} if known else {}
+    return [
+        Slider(
+            f"knob.{slot}.{knob.name}",
+            knob,
+            run[knob.name],
+            stops(scene, knob),
+            limit=limits.get(knob.name),
+            is_knob=True,
+            is_shared=scene.share and knob.name == run.optimizer.rate_knob,
+        )
+        for knob in run.optimizer.knobs
+    ]
+
+
+def parameter_sliders(scene: Scene) -> list[Slider]:
+    return [
+        Slider(f"param.{p.name}", p, p.value, stops(scene, p)) for p in scene.landscape.parameters
+    ]
+
+
+def training_sliders(scene: Scene) -> dict[str, Slider]:
+    return {
+        name: Slider(name, knob, getattr(scene.effects, name), stops(scene, knob))
+        for name, knob in TRAINING.items()
+    }
+
+
+def schedule_outline(scene: Scene) -> str:
+    """α's share over the steps, as the points of an SVG line in a unit square."""
+    shares = scene.effects.shares(scene.steps).tolist()
+    rows = range(0, scene.steps, max(scene.steps // 120, 1))
+    return " ".join(f"{row / max(scene.steps - 1, 1):.3f},{1 - shares[row]:.3f}" for row in rows)
+
+
+def stops_part(scene: Scene) -> Part:
+    """The values of each scale that some slider has."""
+    knobs = (knob for run in scene.runs for knob in run.optimizer.knobs)
+    controls: list[Control] = [*scene.landscape.parameters, *TRAINING.values(), *knobs]
+    return _listed(tuple({(control.scale, stops(scene, control)): None for control in controls}))
+
+
+def _scale_name(scale: str, values: tuple[float, ...]) -> str:
+    return f"{scale}:{values[0]}:{values[-1]}:{len(values)}"
+
+
+@lru_cache(maxsize=64)
+def _listed(scales: tuple[tuple[str, tuple[float, ...]], ...]) -> Part:
+    return Part.of({_scale_name(*scale): " ".join(map(show, scale[1])) for scale in scales})

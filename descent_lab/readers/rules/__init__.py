@@ -1,0 +1,72 @@
+"""An update rule as people type it, read by the grammar of formulas. No text is ever executed.
+
+names.py gives runs of letters their meaning, statements.py cuts the assignments apart, trees.py
+turns the grammar's trees into a rule's, and moments.py resolves subscripts such as m_{t−1}.
+"""
+
+import ast
+import re
+
+from descent_lab.readers.rules.moments import without_moments
+from descent_lab.readers.rules.names import glued, resolved
+from descent_lab.readers.rules.statements import split
+from descent_lab.readers.rules.trees import rule_tree, with_one_gradient, with_plain_operators
+from landscapes import Formula, FormulaError
+from landscapes.notation import GREEK
+from landscapes.reader.characters import scan
+from landscapes.reader.grammar import parse
+from landscapes.reader.nodes import place_of
+from landscapes.reader.pasted import essentials
+from optim import Optimizer, Rule
+from optim.custom import custom_optimizer
+from optim.rule import Assignment, RuleError
+
+LONGEST = 1000  # characters
+MOST_LINES, MOST_OPERATIONS, MOST_KNOBS, MOST_EVALUATIONS = 24, 120, 8, 4
+
+_LATEX_LAYOUT = re.compile(r"\\(?:begin|end)\s*\{(?:align(?:ed)?|gather(?:ed)?|split)\*?\}")
+_LETTERS = GREEK | {"eps": "ε", "grad": "∇L", "loss": "L"}
+
+
+def read_optimizer(key: str, text: str) -> Optimizer:
+    """Raises FormulaError, which names the fault and its place in the text."""
+    try:
+        return custom_optimizer(key, _read_rule(text), text)
+    except RuleError as error:
+        parts = ast.walk(error.node) if error.node else ()
+        places = (place_of(part) for part in parts if isinstance(part, ast.expr))
+        raise FormulaError(
+            error.template, next(filter(None, places), None), **error.values
+        ) from None
+
+
+def _read_rule(text: str) -> Rule:
+    if len(text) > LONGEST:
+        raise FormulaError("A rule can be at most {most} characters long.", most=LONGEST)
+    text = essentials(_LATEX_LAYOUT.sub(lambda found: " " * len(found[0]), text))
+    statements = split(glued(scan(text)), text)
+    if len(statements) > MOST_LINES:
+        raise FormulaError("A rule can have at most {most} lines.", most=MOST_LINES)
+    targets = [statement.target.text for statement in statements]
+    trees = [parse(resolved(statement.body, targets, text), text) for statement in statements]
+    # Counted before anything walks the trees, which bounds how deep that recurses.
+    if Formula(ast.Tuple(trees)).operations > MOST_OPERATIONS:
+        raise FormulaError("A rule can hold at most {most} operations.", most=MOST_OPERATIONS)
+
+    lines = [Assignment(name, rule_tree(tree)) for name, tree in zip(targets, trees, strict=True)]
+    rule = Rule.of(with_one_gradient(without_moments(lines)))
+    rule = with_plain_operators(rule)
+    if len(rule.knobs) > MOST_KNOBS:
+        raise FormulaError("A rule can have at most {most} knobs.", most=MOST_KNOBS)
+    if rule.evaluations > MOST_EVALUATIONS:
+        raise FormulaError(
+            "A rule can take at most {most} gradients or losses a step.", most=MOST_EVALUATIONS
+        )
+    return rule
+
+
+def as_text(rule: Rule) -> str:
+    """Text that reads back as this rule."""
+    text = "\n".join(f"{line.name} = {ast.unparse(line.tree)}" for line in rule.lines)
+    text = text.replace(" ** ", "^").replace("e-0", "e-")
+    return re.sub(r"\b[a-z]+\b", lambda word: _LETTERS.get(word[0], word[0]), text)

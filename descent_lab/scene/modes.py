@@ -1,0 +1,25 @@
+"""What a scene needs to know of the views. They lie above it, and enter themselves here."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
+
+from landscapes import Surface
+
+if TYPE_CHECKING:
+    from descent_lab.scene.model import Scene
+
+
+class Mode(Protocol):
+    @property
+    def applies(self) -> Callable[[Surface], bool]: ...
+
+    @property
+    def entered(self) -> Callable[["Scene"], "Scene"]: ...
+
+
+MODES: dict[str, Mode] = {}
+
+
+def first_mode() -> str:
+    """It applies to every surface, and is what a link without a mode shows."""
+    return next(iter(MODES))

@@ -1,0 +1,65 @@
+"""A run: an optimizer, and the values of its knobs."""
+
+from dataclasses import dataclass, replace
+
+from descent_lab.scene.reading import write_assignments
+from landscapes import Surface
+from optim import Optimizer
+
+
+@dataclass(frozen=True)
+class Run:
+    optimizer: Optimizer
+    knobs: tuple[tuple[str, float], ...]
+
+    @classmethod
+    def suited(cls, optimizer: Optimizer, surface: Surface) -> "Run":
+        preset = surface.preset
+        knobs = optimizer.suggest(preset.rate, preset.stride, preset.inertia)
+        return cls(optimizer, tuple(knobs.items()))
+
+    @property
+    def key(self) -> str:
+        return self.optimizer.key
+
+    @property
+    def alpha(self) -> float:
+        """The learning rate, whatever the rule calls it. 0 for a rule without one."""
+        return dict(self.knobs).get(self.optimizer.rate_knob, 0.0)
+
+    def __getitem__(self, knob: str) -> float:
+        return dict(self.knobs)[knob]
+
+    def having(self, values: dict[str, float]) -> "Run":
+        return replace(self, knobs=tuple((dict(self.knobs) | values).items()))
+
+    def with_alpha(self, alpha: float) -> "Run":
+        name = self.optimizer.rate_knob
+        return self.having({name: alpha}) if name else self
+
+    def switched_to(self, optimizer: Optimizer, surface: Surface) -> "Run":
+        """Another optimizer, with the knobs that were set by hand and mean the same to it."""
+        old, new = Run.suited(self.optimizer, surface), Run.suited(optimizer, surface)
+        kinds = {knob.name: knob for knob in optimizer.knobs}
+        if self.optimizer.pace[0] != optimizer.pace[0]:
+            kinds.pop(optimizer.rate_knob, None)  # a rate for one, and a step length for the other
+        kept = {
+            knob.name: self[knob.name]
+            for knob in self.optimizer.knobs
+            if (kind := kinds.get(knob.name))
+            and kind.meaning == knob.meaning
+            and kind.allows(self[knob.name])
+            and self[knob.name] != old[knob.name]
+        }
+        return new.having(kept)
+
+    def rewritten_as(self, optimizer: Optimizer, surface: Surface) -> "Run":
+        """After a change to its text. Every knob that is left keeps its value."""
+        values = dict(self.knobs)
+        if self.optimizer.rate_knob:
+            values.setdefault(optimizer.rate_knob, self.alpha)
+        kept = (k.name for k in optimizer.knobs if k.name in values and k.allows(values[k.name]))
+        return Run.suited(optimizer, surface).having({name: values[name] for name in kept})
+
+    def __str__(self) -> str:
+        return f"{self.key}:{write_assignments(self.knobs)}" if self.knobs else self.key

@@ -1,1 +1,0 @@
-"""The page: the only part that imports Streamlit."""

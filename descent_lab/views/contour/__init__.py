@@ -1,0 +1,12 @@
+"""Every run on one contour map."""
+
+from descent_lab.figures.drawing import Box, Drawing
+from descent_lab.figures.panels import draw_contour
+from descent_lab.views.view import Showing, View, any_surface
+
+
+def draw(showing: Showing, drawing: Drawing, box: Box) -> None:
+    draw_contour(showing.scene, drawing, box, drawing.paths)
+
+
+CONTOUR = View(key="contour", label="Contour", folder="contour", applies=any_surface, draw=draw)

@@ -1,0 +1,44 @@
+"""Every run measured in the same way, and tuned on request."""
+
+from descent_lab.experiments import race
+from descent_lab.figures.words import run_names, short_number
+from descent_lab.language import _
+from descent_lab.scene import Scene
+from descent_lab.scene.undo import undoable
+from descent_lab.views import contour
+from descent_lab.views.view import Card, Showing, View, two_parameters
+from descent_lab.visit.files import Files
+
+_NONE = "–"
+
+
+def _card(showing: Showing) -> Card:
+    scene, rows = showing.scene, []
+    for run, slot, name in zip(scene.runs, scene.slots, run_names(scene), strict=True):
+        found = race.result(scene.setup, run)
+        cells = [
+            _NONE if found.steps is None else found.steps,
+            _NONE if found.evaluations is None else found.evaluations,
+            _NONE if found.loss is None else short_number(found.loss),
+            f"{found.successes:.0%}",
+        ]
+        rows.append((slot, name, cells))
+    numbers = {"trials": race.ROUNDS * race.TRIALS, "budget": scene.steps, "starts": race.STARTS}
+    return Card("views/race/card.html", {"rows": rows, **numbers})
+
+
+def _tune(scene: Scene, _files: Files, _control: list[str], _text: str) -> Scene:
+    return undoable(scene, race.tune(scene), _("Tuned every run."))
+
+
+RACE = View(
+    key="race",
+    label="Race",
+    folder="race",
+    applies=two_parameters,
+    draw=contour.draw,
+    card=_card,
+    actions={"tune": _tune},
+    layout="cards-below card-first",
+    shows_rule=False,
+)

@@ -1,0 +1,116 @@
+"""The ground in three dimensions, and the heights of paths over it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from descent_lab import engine
+from descent_lab.experiments.cost import grid_seconds
+from descent_lab.experiments.terrain import Heights, fit_heights, landmarks, minima
+from descent_lab.figures import style
+from descent_lab.figures.arrays import Json, pack
+from descent_lab.figures.contour import COLOURS, height_ticks
+from descent_lab.language import _
+from landscapes import Surface, View
+from landscapes.landscape import Array
+from landscapes.notation import letter
+from optim import Trace
+
+_CELLS = 110
+_LIFT = 0.012  # paths ride this far above the ground, or its facets would swallow them
+CEILING = 1.15
+_RANGE = (-0.1, CEILING)
+_FAR_HEIGHTS = (-3, 4)
+_FAR_AWAY = 20  # views
+
+
+@dataclass(frozen=True)
+class Relief:
+    surface: Surface
+    view: View
+    is_log: bool
+
+    @np.errstate(all="ignore")
+    def heights_of(self, losses: Array) -> Array:
+        heights = _sampled(self.surface, self.view, self.is_log)[3]
+        return np.clip(heights(losses) + _LIFT, *_FAR_HEIGHTS)
+
+    def __call__(self, trace: Trace) -> Array:
+        """The height of each row of a path, or NaN where it is far out of the picture."""
+        left, right, bottom, top = self.view
+        reach = _FAR_AWAY * max(right - left, top - bottom)
+        is_near = (np.abs(trace.path - (left, bottom)) < reach).all(axis=1)
+        return np.where(is_near, self.heights_of(trace.loss), np.nan)
+
+
+@engine.remembered(grid_seconds)
+@np.errstate(all="ignore")
+def _sampled(surface: Surface, view: View, log: bool) -> tuple[Array, Array, Array, Heights]:
+    cells = _CELLS if surface.loss.cost < 300 else _CELLS // 3
+    x, y = np.linspace(*view[:2], cells + 1), np.linspace(*view[2:], cells + 1)
+    loss = surface.value(np.meshgrid(x, y))
+    fitted = fit_heights(loss)
+    low = min([fitted.low, *(point.loss for point in minima(surface, view))])
+    span = fitted.high - low
+    return x, y, loss, Heights(low, fitted.high, min(fitted.knee, span / 30) if log else 1e9 * span)
+
+
+def solid(relief: Relief) -> Json:
+    surface, view = relief.surface, relief.view
+    x, y, loss, heights = _sampled(surface, view, relief.is_log)
+    with np.errstate(all="ignore"):
+        z = np.clip(heights(loss), *_FAR_HEIGHTS)
+    ground = {
+        "type": "surface",
+        "x": x.tolist(),
+        "y": y.tolist(),
+        "z": pack(z, "f4"),
+        "cmin": 0,
+        "cmax": 1,
+        "colorscale": COLOURS,
+        "showscale": False,
+        "hoverinfo": "none",
+        "lighting": {"ambient": 0.85, "diffuse": 0.3, "specular": 0.02},
+        "contours": {
+            "x": {"highlight": False},
+            "y": {"highlight": False},
+            "z": {
+                "show": True,
+                "start": 0.03,
+                "end": 1.1,
+                "size": 1 / 16,
+                "highlight": False,
+                "color": "var(--contour-3d)",
+            },
+        },
+    }
+    lowest = [point for point in landmarks(surface, view) if point.kind == "minimum"]
+    marks = {
+        "type": "scatter3d",
+        "mode": "markers",
+        "x": [point.x for point in lowest],
+        "y": [point.y for point in lowest],
+        "z": (heights(np.array([point.loss for point in lowest])) + _LIFT).tolist(),
+        "marker": {"symbol": "diamond", "size": 3, "color": style.INK},
+        "hoverinfo": "skip",
+    }
+    ticks, labels = height_ticks(heights)
+
+    def axis(title: str, bounds: tuple[float, ...], **more: object) -> Json:
+        plain = {"showspikes": False, "zeroline": False, "gridcolor": style.LINE}
+        return {"title": {"text": title}, "range": bounds, "tickfont": {"size": 11}} | plain | more
+
+    width, depth = view[1] - view[0], view[3] - view[2]
+    side = max(width, depth)
+    scene = {
+        "xaxis": axis(letter(surface.formula.variables[0]), view[:2]),
+        "yaxis": axis(letter(surface.formula.variables[1]), view[2:]),
+        "zaxis": axis(_("loss"), _RANGE, tickvals=ticks.tolist(), ticktext=labels),
+        "aspectmode": "manual",
+        "aspectratio": {"x": width / side, "y": depth / side, "z": 0.5},
+        "dragmode": "turntable",
+    }
+    return {
+        "data": [ground, marks],
+        "layout": style.layout(scene=scene, margin=dict.fromkeys("lrtb", 0)),
+    }

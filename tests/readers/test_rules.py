@@ -1,0 +1,279 @@
+"""Typed update rules, against plain NumPy loops and against the built-in rules."""
+
+import random
+import re
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from descent_lab.readers.rules import as_text, read_optimizer
+from landscapes import SURFACES, FormulaError
+from optim import OPTIMIZERS, Effects, dissect, run, run_batch
+from optim.recognition import twin_of
+
+BEALE, START, STEPS = SURFACES["beale"], (1.0, 1.5), 60
+grad = BEALE.gradient
+
+
+def path_of(text, steps=STEPS, **knobs):
+    return run(read_optimizer("mine", text), BEALE, START, steps, **knobs).path
+
+
+def looped(step, **state):
+    """`step` takes θ, t and the state, and gives θ and the new state."""
+    path = [np.array(START)]
+    for t in range(1, STEPS + 1):
+        theta, *values = step(path[-1], t, **state)
+        state = dict(zip(state, values, strict=True))
+        path.append(theta)
+    return np.array(path)
+
+
+def yogi(theta, t, m, v):
+    g = grad(theta)
+    m = 0.9 * m + 0.1 * g
+    v = v - 0.001 * np.sign(v - g * g) * g * g
+    return theta - 0.05 * m / (np.sqrt(v) + 1e-3), m, v
+
+
+def sam(theta, t):
+    g = grad(theta)
+    return (theta - 0.01 * grad(theta + 0.05 * g / np.linalg.norm(g)),)
+
+
+def normalised(theta, t):
+    return (theta - 0.05 * grad(theta) / (np.linalg.norm(grad(theta)) + 1e-8),)
+
+
+def extragradient(theta, t):
+    return (theta - 0.004 * grad(theta - 0.004 * grad(theta)),)
+
+
+def nesterov(theta, t, before):
+    y = theta + (t - 1) / (t + 2) * (theta - before)
+    return y - 0.004 * grad(y), theta
+
+
+def optimistic(theta, t, before):
+    return theta - 0.002 * (2 * grad(theta) - before), grad(theta)
+
+
+def polyak(theta, t):
+    g = grad(theta)
+    return (theta - 0.1 * BEALE.value(theta) / (g @ g) * g,)
+
+
+@pytest.mark.parametrize(
+    ("text", "knobs", "expected"),
+    [
+        (
+            "m ← βm + (1 − β)g; v ← v − (1 − γ) sign(v − g²) g²; θ ← θ − αm / (√v + ε)",
+            {"alpha": 0.05, "eps": 1e-3},
+            looped(yogi, m=0, v=0),
+        ),
+        ("θ ← θ − α ∇L(θ + ρ g / ‖g‖)", {"alpha": 0.01, "rho": 0.05}, looped(sam)),
+        ("θ ← θ − α g / (norm(g) + ε)", {"alpha": 0.05}, looped(normalised)),
+        ("theta -= lr * grad(theta - lr * g)", {"lr": 0.004}, looped(extragradient)),
+        ("θ' = θ − η∇f(θ)\nθ = θ − η∇f(θ')", {"eta": 0.004}, looped(extragradient)),
+        (
+            "y = θ + (t − 1)/(t + 2) * (θ − p); p = θ; θ = y − α∇L(y)",
+            {"alpha": 0.004},
+            looped(nesterov, before=0),
+        ),
+        (
+            r"y_k = \theta_k + \frac{k-1}{k+2}(\theta_k - \theta_{k-1}), \quad"
+            r"\theta_{k+1} = y_k - \alpha \nabla f(y_k)",
+            {"alpha": 0.004},
+            looped(nesterov, before=0),
+        ),
+        ("θ_{t+1} = θ_t − α(2g_t − g_{t−1})", {"alpha": 0.002}, looped(optimistic, before=0)),
+        ("θ -= α L(θ) / (g^T g) * g", {"alpha": 0.1}, looped(polyak)),
+    ],
+)
+def test_a_published_rule_gives_the_path_of_a_plain_loop(text, knobs, expected):
+    assert_allclose(path_of(text, **knobs), expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("key", [key for key, o in OPTIMIZERS.items() if not o.rule.holds_a_matrix])
+def test_the_text_of_a_built_in_rule_is_that_rule(key):
+    typed = read_optimizer("mine", as_text(OPTIMIZERS[key].rule))
+    knobs = OPTIMIZERS[key].suggest(0.005, 0.1)
+    assert twin_of(typed.rule).optimizer.key == key
+    assert typed.suggest(0.005, 0.1) == knobs
+    ours, theirs = (run(each, BEALE, START, 40, **knobs).path for each in (typed, key))
+    assert_array_equal(ours, theirs)
+
+
+ADAM_IN_THE_PAPER = r"""
+\begin{aligned}
+t &\leftarrow t + 1 \\
+g_t &\leftarrow \nabla_\theta f_t(\theta_{t-1}) \\
+m_t &\leftarrow \beta_1 \cdot m_{t-1} + (1-\beta_1) \cdot g_t \\
+v_t &\leftarrow \beta_2 \cdot v_{t-1} + (1-\beta_2) \cdot g_t^2 \\
+\hat{m}_t &\leftarrow m_t / (1-\beta_1^t) \\
+\hat{v}_t &\leftarrow v_t / (1-\beta_2^t) \\
+\theta_t &\leftarrow \theta_{t-1} - \alpha \cdot \hat{m}_t / (\sqrt{\hat{v}_t} + \epsilon)
+\end{aligned}"""
+ADAM_IN_PYTHON = """
+m = beta1*m + (1-beta1)*g   # first moment
+m_t = m / (1-beta1**t)
+v = beta2*v + (1-beta2)*(g**2)
+v_t = v / (1-beta2**t)
+theta += - learning_rate * m_t / (np.sqrt(v_t) + eps)"""
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        (ADAM_IN_THE_PAPER, "adam"),
+        (ADAM_IN_PYTHON, "adam"),
+        ("m=βm+(1−β)g; n=γn+(1−γ)g⊙g; m̂=m/(1−βᵗ); n̂=n/(1−γᵗ); θ−=αm̂/(√n̂+ε)", "adam"),
+        ("m=βm+(1−β)g; n=γn+(1−γ)g²; θ−=αm/(√n+ε)", "adam-uncorrected"),
+        ("v = mu*v - lr*g; THETA += v", "momentum"),
+        ("v <- bv + g theta <- theta - av", "momentum"),
+        ("θₜ₊₁ = θₜ − αgₜ + β(θₜ − θₜ₋₁)", "momentum"),
+        ("s += g.^2; θ -= η ∇L ./ (sqrt(s) + ε);", "adagrad"),
+        ("s += ∇L(θ)^2; θ -= η ∇L(θ) / (sqrt(s) + ε)", "adagrad"),
+        ("θ := θ - γ g", "gd"),
+        ("s += g^2; θ -= η g / sqrt(s + ε)", None),
+        ("θ -= α clip(g, -1e6, 1e6)", None),
+        ("θ -= α g where(t > 500; 0,1; 1)", None),
+        ("v_{t+1} = β v_t + g_t; θ_{t+1} = θ_t − α v_t", None),
+    ],
+)
+def test_a_rule_is_recognised_however_it_is_written(text, key):
+    twin = twin_of(read_optimizer("mine", text).rule)
+    assert (twin and twin.optimizer.key) == key
+
+
+def test_no_name_decides_what_is_momentum():
+    for text in ("v = g + β v; θ -= α v", "p = where(t>1, q, θ); q = θ; θ += β(θ − p) − α g"):
+        found = dissect(read_optimizer("mine", text), SURFACES["bowl"], (1, 0), 2, alpha=0.1)
+        second = {name: part[0, 1] for name, part in found.parts.items()}
+        assert second == pytest.approx({"momentum": -0.18, "gradient": -0.16})
+
+
+def test_each_gradient_of_a_step_has_its_own_point_and_noise():
+    rule = read_optimizer("mine", "θ -= α ∇L(θ − α g)")
+    found = dissect(rule, SURFACES["bowl"], (1, 0), 3, Effects(noise=0.5, seed=3), alpha=0.1)
+    noise = 0.5 * np.random.RandomState(3).standard_normal((3, 2, 2))
+    first, second = found.evaluations
+    assert_allclose(second.at, first.at - 0.1 * (2 * first.at + noise[:, 0].T))
+    assert_allclose(found.parts["gradient"], -0.1 * (2 * second.at + noise[:, 1].T))
+
+
+def test_both_gradients_of_a_step_see_the_same_batch_and_task():
+    twice = read_optimizer("mine", "θ -= α (g + ∇L(1θ)) / 2")
+    for problem in (SURFACES["line-fit"].having(batch=4), SURFACES["forgetting"]):
+        ours, theirs = (run(o, problem, (1, 1), 30, alpha=0.01).path for o in (twice, "gd"))
+        assert_allclose(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "at_fault"),
+    [
+        ("x = x − α g", "has to assign θ", None),
+        ("θ − α g", "has to assign a name", "θ"),
+        ("m = g\nθ − α m", "has to assign a name", "θ"),
+        ("θ = θ − α erf(g)", "not a known function", "erf"),
+        ("θ = θ − α (g", "never closed", "("),
+        ("θ = θ − α g +", "missing after", "+"),
+        ("θ = θ − α g / 2n", "could mean", "α g / 2n"),
+        ("θ = θ − α norm(α) g", "needs a vector", "norm"),
+        ("θ = θ − α (g · g) g", "either product", "·"),
+        ("n += g2; θ -= α g / √n", "Write a power", "g2"),
+        ("θ = θ − where(g > 0, 1)", "has to be 3", "where"),
+        ("θ_{t+1} = θ_t − α m_t; m_t = g", "used before", "m_t"),
+        ("θ = α", "needs a vector", "α"),
+        ("t = 2t; θ -= α g", "counts the steps", "2t"),
+        ("θ -= __import__('os')", "cannot be used", "'"),
+        ("θ -= g / steps", "cannot be called", None),
+        ("θ -= g" + " + g" * 130, "at most 120 operations", None),
+        ("θ -= g; " * 25, "at most 24 lines", None),
+        ("θ -= a*b*c*d*h*i*j*k*p*g", "at most 8 knobs", None),
+        ("θ -= ∇L(∇L(∇L(∇L(g))))", "at most 4 gradients", None),
+        ("θ -= g" + " " * 1000, "at most 1000 characters", None),
+    ],
+)
+def test_a_fault_is_named_and_placed(text, words, at_fault):
+    with pytest.raises(FormulaError, match=re.escape(words)) as caught:
+        read_optimizer("mine", text)
+    assert (caught.value.place and text[slice(*caught.value.place)]) == at_fault
+
+
+# Each form as it is typed, and as NumPy code.
+FORMS = [
+    ("({} + {})", "({} + {})"),
+    ("({} − {})", "({} - {})"),
+    ("({} * {})", "({} * {})"),
+    (r"\frac{{{}}}{{2 + ({})²}}", "({} / (2 + ({})**2))"),
+    ("tanh({})", "np.tanh({})"),
+    ("sign({})", "np.sign({})"),
+    ("√(1 + |({})|)", "np.sqrt(1 + abs({}))"),
+    ("(1 + abs({}))^β", "(1 + abs({}))**beta"),
+    ("max({}, {})", "np.maximum({}, {})"),
+    ("where({} >= {}, {}, 0.5)", "np.where({} >= {}, {}, 0.5)"),
+    ("({} ≤ {})", "(1.0 * ({} <= {}))"),
+    ("‖g + {}‖", "np.linalg.norm(g + {})"),
+    ("dot(θ, m + {})", "np.dot(theta, m + {})"),
+]
+LEAVES = [("g", "g"), ("m", "m"), ("θ", "theta"), ("β", "beta"), ("(β^t)", "beta**t"), ("2", "2")]
+
+
+def grow(rng, depth):
+    if not depth:
+        return rng.choice(LEAVES)
+    typed, code = rng.choice(FORMS)
+    parts = [grow(rng, rng.randrange(depth)) for _ in range(code.count("{}"))]
+    return typed.format(*(p[0] for p in parts)), code.format(*(p[1] for p in parts))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_random_rule_means_what_it_means_to_numpy_in_every_form_of_the_loop(seed):
+    rng, surface = random.Random(seed), SURFACES[("bowl", "cone", "kl-forward")[seed % 3]]
+    (m_typed, m_code), (step_typed, step_code) = grow(rng, 4), grow(rng, 4)
+    rule = read_optimizer("mine", f"m = β m + tanh(g + {m_typed}); θ -= α tanh(m + {step_typed})")
+    code = f"m = beta*m + np.tanh(g + {m_code}); theta = theta - 0.1*np.tanh(m + {step_code})"
+    names = {"np": np, "theta": np.array([0.7, -0.4]), "m": np.zeros(2), "beta": 0.5}
+    expected = [names["theta"]]
+    for t in range(1, 9):
+        names |= {"t": t, "g": surface.gradient(names["theta"])}
+        exec(code, names)  # the test's own text, run as the oracle
+        expected.append(names["theta"])
+    assert_allclose(run(rule, surface, expected[0], 8, alpha=0.1, beta=0.5).path, expected, 1e-9)
+
+    effects = Effects("cosine", noise=0.1, clip=1) if seed % 2 else Effects()
+    betas = np.linspace(0.1, 0.5, 33)
+    alone = run(rule, surface, expected[0], 70, effects, alpha=0.1, beta=0.5)
+    batch = run_batch(rule, surface, expected[0], 70, effects, alpha=0.1, beta=betas)
+    parts = dissect(rule, surface, expected[0], 70, effects, alpha=0.1, beta=0.5)
+    assert_array_equal(batch[32].path, alone.path)
+    assert_array_equal(parts.after["theta"].T, alone.path[1:])
+    assert_allclose(sum(parts.parts.values()).T, np.diff(alone.path, axis=0), atol=1e-12)
+
+
+SCRAPS = [
+    *"θθθggmmαβt0129+-*/^(){}|,;_ .'<>=²₁ₜ√∇‖·\n\u0302",
+    *["θ -= ", "θ = θ", "m ← ", "; m += ", "∇L(", "grad", "norm(g)", "where(", "dot(", "_{t-1}"],
+    *["_t", "L(θ)", r"\frac", r"\hat ", "^T", "1e999", "lr", "max(g)", "[1]", ".sum()", "<-", ":"],
+]
+
+
+def test_any_text_is_run_or_refused():
+    rng, outcomes = random.Random(0), set()
+    for _ in range(6000):
+        text = rng.choice(["", "θ -= g ", "θ_t = "]) + "".join(
+            rng.choices(SCRAPS, k=rng.randint(1, 7))
+        )
+        try:
+            rule = read_optimizer("mine", text)
+        except FormulaError as error:
+            assert not error.place or 0 <= error.place[0] <= error.place[1] <= len(text) + 1, text
+            outcomes.add("refused")
+        else:
+            found = dissect(rule, BEALE, START, 2)
+            path = run(rule, BEALE, START, 2).path
+            assert_array_equal(found.after["theta"].T[: len(path) - 1], path[1:], text)
+            outcomes.add("run")
+    assert outcomes == {"run", "refused"}
