@@ -39,11 +39,18 @@ _CLOCK = """([event, selector]) => {
         pen.stroke(...args);
         changed();
       };
+      // A map's cells are put into an image only when new ones have come.
+      const pens = CanvasRenderingContext2D.prototype, { putImageData } = pens;
+      if (selector === "cells") pens.putImageData = function (...args) {
+        Object.assign(pens, { putImageData }).putImageData.apply(this, args);
+        changed();
+      };
     }, { once: true, capture: true });
     setTimeout(() => resolve(NaN), 30000);
   });
 }"""
 PATHS = "[data-testid=stage] .js-line"
+CELLS = "cells"
 
 
 @contextlib.contextmanager

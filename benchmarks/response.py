@@ -6,6 +6,15 @@ from benchmarks import measure
 from tests import harness
 from tests.delay import delayed
 
+MAPS = [
+    (
+        "α in Basins, to the coarse map",
+        "?surface=himmelblau&opt=adam&steps=500&mode=basins",
+        "alpha",
+    ),
+    ("γ in Rates, to the coarse map", "?surface=beale&opt=adam&steps=500&mode=rates", "gamma"),
+]
+
 
 def visits(browser, url):
     """Cold and then warm: ms until the paths are drawn, and kB fetched. The median of five."""
@@ -64,6 +73,11 @@ def main():
             ]:
                 page = measure.opened(browser, address + measure.SCENE)
                 changes.append([name, median(act(page))])
+                page.close()
+            for name, link, knob in MAPS:
+                page = measure.opened(browser, url + link)
+                times = measure.slider_changes(page, knob, selector=measure.CELLS, rest=50)
+                changes.append([name, median(times)])
                 page.close()
             first.append(["Descent Lab", *visits(browser, url + measure.SCENE)])
             playback = []

@@ -31,6 +31,7 @@ FEATURES = [
     ("3D, 6 runs", "surface=mccormick&mode=3d&steps={n}" + SIX, 500, None),
     ("one step", "surface=matyas&mode=step&steps={n}", 500, None),
     ("new formula", FORMULA + "&steps={n}", 300, ["run"]),
+    ("typed rule", "surface=branin&rule=r:θ-=α∇L(θ+0.{n}g/(1+‖g‖))&opt=r&steps={n}", 300, ["run"]),
     ("map of rates", "surface=booth&opt=nag&mode=rates&steps={n}", 300, ["map", "rates"]),
     (
         "map of basins",
@@ -48,6 +49,7 @@ FEATURES = [
     ("HTML export", "surface=easom&steps={n}", 300, ["export", "--to={folder}/a.html"]),
     ("CSV export", "surface=easom&start=2,4&steps={n}", 300, ["export", "--to={folder}/a.csv"]),
     ("script export", "surface=easom&start=2,3&steps={n}", 300, ["export", "--to={folder}/a.py"]),
+    ("PNG export", "surface=easom&start=4,3&steps={n}", 300, ["export", "--to={folder}/a.png"]),
     ("GIF export", "surface=easom&start=4,4&steps={n}", 300, None),
     ("line-fit, by rows", "surface=line-fit", 20_000, ["run", "--data={folder}/data.csv"]),
     ("logistic, by rows", "surface=logistic", 20_000, ["run", "--data={folder}/data.csv"]),
@@ -91,6 +93,7 @@ def in_browser(page, name, link, folder):
         "HTML export": lambda: save("[data-download=html]"),
         "CSV export": lambda: save("[data-download=csv]"),
         "script export": lambda: save("[data-download=py]"),
+        "PNG export": lambda: save("[data-picture=png]"),
         "GIF export": lambda: save("[data-picture=gif]"),
     }
     go(page, link if name in actions else "surface=bowl")

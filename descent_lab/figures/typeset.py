@@ -61,7 +61,7 @@ def symbol(name: str) -> str:
 
 
 def _fenced(inner: str, left: str = "(", right: str = ")") -> str:
-    stretchy = str(any(tall in inner for tall in ("<mfrac", "<msqrt"))).lower()
+    stretchy = str(any(tall in inner for tall in ("<mfrac", "<msqrt", "<mtable"))).lower()
     edge = f'<mo stretchy="{stretchy}" lspace="0" rspace="0">{{}}</mo>'
     return f"<mrow>{edge.format(left)}{inner}{edge.format(right)}</mrow>"
 

@@ -25,7 +25,7 @@ from optim.recognition import twin_of
 
 Values = dict[str, object]
 
-_FEWEST_ROWS, _MOST_ROWS, _ROW_LENGTH = 3, 12, 32  # of a rule's box
+_FEWEST_ROWS, _MOST_ROWS, _ROW_LENGTH = 3, 12, 36  # of a rule's box
 
 
 @dataclass(frozen=True)

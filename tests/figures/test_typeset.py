@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from descent_lab.figures.typeset import formula_lines, rule_lines
+from descent_lab.scene.rules import read_definition
 from landscapes import SURFACES
 from optim import OPTIMIZERS, run
 from tests.landscapes.test_catalogue import each_surface
@@ -94,3 +95,13 @@ def test_evaluating_the_displayed_formula_gives_the_surface(surface):
     assert eval(loss.partition("=")[2], MEANINGS | state) == pytest.approx(
         surface.value((0.7, -0.4))
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("<", "<"), ("<=", "≤"), (">", ">"), (">=", "≥"), ("==", "="), ("!=", "≠")]
+)
+def test_a_comparison_and_an_update_in_place_are_shown_as_they_run(typed, shown):
+    update, step = rule_lines(read_definition(f"m += g; θ -= α where(g {typed} 0, m, 0)"))[-2:]
+    assert read(ElementTree.fromstring(update)).replace(" ", "").strip("()") == "m=m+g"
+    signs = [sign.text for sign in ElementTree.fromstring(step).iter("mo")]
+    assert [sign for sign in signs if sign in "<≤>≥=≠"] == [shown]

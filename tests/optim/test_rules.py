@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from landscapes import SURFACES, from_formula
-from optim import OPTIMIZERS, run, run_batch
+from optim import OPTIMIZERS, Rule, run, run_batch
 from optim.mistakes import miswritten
 
 BOWL, ROSENBROCK = SURFACES["bowl"], SURFACES["rosenbrock"]
@@ -81,16 +82,31 @@ def test_a_row_holds_the_loss_at_its_own_point():
 
 
 @pytest.mark.parametrize("key", OPTIMIZERS)
-def test_a_batch_gives_each_run_bit_for_bit(key):
+@pytest.mark.parametrize("copies", [1, 8])  # a few runs go one by one on floats, and many as arrays
+def test_a_batch_gives_each_run_bit_for_bit(key, copies):
     surface = SURFACES["beale"]
     knobs = OPTIMIZERS[key].suggest(surface.preset.rate, surface.preset.stride)
-    starts = np.array([[1, 0.5, 4], [1.5, -1, 4]])
+    starts = np.tile([[1, 0.5, 4], [1.5, -1, 4]], copies)
     varied = {name: value * np.array([[1], [0.7]]) for name, value in knobs.items()}
     batch = run_batch(key, surface, starts, 150, **varied)
     for i, j in np.ndindex(2, 3):
         alone = run(key, surface, starts[:, j], 150, **{n: v[i, 0] for n, v in varied.items()})
         assert_array_equal(batch[i, j].path, alone.path)
         assert (batch[i, j].outcome, batch[i, j].settled) == (alone.outcome, alone.settled)
+
+
+@pytest.mark.parametrize("runs", [1, 40])
+@pytest.mark.parametrize("alpha", [0.5, 1.0])  # at rest after one step; back and forth for ever
+def test_a_path_that_repeats_is_complete_though_the_loop_stops_early(alpha, runs):
+    starts = np.array([np.arange(1.0, runs + 1), np.full(runs, -2.0)])
+    expected = (1 - 2 * alpha) ** np.arange(5002)[:, None, None] * starts
+    assert_array_equal(run_batch("gd", BOWL, starts, 5001, alpha=alpha).path, expected)
+
+
+def test_a_run_at_rest_is_not_stopped_while_its_rule_still_depends_on_the_step():
+    late = Rule.written("theta = theta - where(t > 3000, alpha, 0) * g")
+    path = run(replace(OPTIMIZERS["gd"], rule=late), BOWL, (1, 0), 3002, alpha=0.25).path
+    assert path[-3:, 0].tolist() == [1, 0.5, 0.25]
 
 
 @pytest.mark.parametrize(

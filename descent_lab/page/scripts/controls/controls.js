@@ -5,6 +5,12 @@ import { Drafts } from "./drafts.js";
 
 const DOUBLE_TAP = 500; // ms
 
+/** Focus alone would leave the box where a phone's stage covers it. @param {HTMLElement} box */
+function reveal(box) {
+  box.focus({ preventScroll: true });
+  box.scrollIntoView({ block: "nearest" });
+}
+
 /** Emits "edit" for each edit, and then "preview" if its runs are at hand. */
 export class Controls extends EventTarget {
   /** Counts presses of a pointer. */
@@ -103,7 +109,7 @@ export class Controls extends EventTarget {
     const box = this.#root.querySelector("textarea[data-draft]");
     const rules = new URLSearchParams(reply.link).getAll("rule").length;
     const before = new URLSearchParams(answered.link).getAll("rule").length;
-    if (last && rules > before && !this.#channel.parts.scene.page && box instanceof HTMLElement) box.focus();
+    if (last && rules > before && !this.#channel.parts.scene.page && box instanceof HTMLElement) reveal(box);
   }
 
   /** Puts the scene's value back in every control that is not in somebody's hand. */
@@ -125,7 +131,7 @@ export class Controls extends EventTarget {
     if (!(box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement)) return;
     if (box instanceof HTMLInputElement) box.value = text;
     this.#typing = box;
-    box.focus();
+    reveal(box);
     // Python counts characters, and the browser counts their UTF-16 halves.
     const [from, to] = (place ?? [box instanceof HTMLInputElement ? 0 : text.length, text.length]).map(
       (at) => [...text].slice(0, at).join("").length,
