@@ -1,8 +1,9 @@
 """A class that drags sliders: `python -m benchmarks.classroom [WORDS OF THE ROWS TO RUN]`.
 
 Each student has the opening scene, from a start of their own. They drag an α for 2 s, and then rest
-for 4 to 12 s. As in the page, a move is sent as soon as the one before has been answered. The rows
-with six runs have the baseline's scene, where every move changes all six.
+for 4 to 12 s. As in the page, a move is sent when the one before has been answered and the server's
+pause is over, or when the hand lets go. The rows with six runs have the baseline's scene, where
+every move changes all six.
 """
 
 import asyncio
@@ -10,6 +11,7 @@ import random
 import re
 import sys
 import time
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -24,10 +26,18 @@ OPENING = "?surface=rosenbrock&start=-1.5,2"
 LONGEST = "+".join(f"sin({n}x*y)" for n in range(2, 51))  # near the limit on operations
 
 
-async def timed(move, rng, times):
-    began = time.monotonic()
-    await move(round(rng.uniform(0.0001, 0.001), 8))
-    times.append(time.monotonic() - began)
+@dataclass
+class Times:
+    replies: list[float] = field(default_factory=list)  # from each request
+    # From the hand's place in each frame to a reply that shows it, or a later one.
+    lags: list[float] = field(default_factory=list)
+
+    async def of(self, move, rng, unsent_since):
+        sent = time.monotonic()
+        result = await move(round(rng.uniform(0.0001, 0.001), 8))
+        self.replies.append(time.monotonic() - sent)
+        self.lags += list(time.monotonic() - unsent_since)
+        return result
 
 
 async def rested(rng, until):
@@ -45,8 +55,9 @@ async def plain_student(url, rng, until, times):
             await session.rerun(id=slider, double_array_value={"data": [alpha]})
 
         while await rested(rng, until):
+            frames = time.monotonic() + np.arange(0, DRAG, FRAME)
             await asyncio.sleep(DRAG)
-            await timed(move, rng, times)
+            await times.of(move, rng, frames)
 
 
 async def student(url, rng, until, times, scene=OPENING):
@@ -54,18 +65,24 @@ async def student(url, rng, until, times, scene=OPENING):
     async with joined(url) as session:
         own = (await session.open(scene.replace("start=-1.5,2", start)))["link"]
 
+        pause = 0.0
+
         async def move(alpha):
             stops = [f"{alpha + n * 1e-6}" for n in range(40)]
-            reply = await session.ask(
-                ("knob.0.alpha", str(alpha)), ahead=["knob.0.alpha", *stops], listens=True
-            )
+            ahead = {} if pause else {"ahead": ["knob.0.alpha", *stops]}
+            reply = await session.ask(("knob.0.alpha", str(alpha)), listens=True, **ahead)
             assert not reply["errors"], reply["errors"]
             assert re.search("start=[^&]*", own)[0] in reply["link"], "another's scene"
+            return reply["pause"] / 1000
 
         while await rested(rng, until):
-            lets_go = time.monotonic() + DRAG
-            while time.monotonic() < lets_go:
-                await asyncio.gather(timed(move, rng, times), asyncio.sleep(FRAME))
+            frames = time.monotonic() + np.arange(0, DRAG, FRAME)
+            while len(frames):
+                await asyncio.sleep(frames[0] - time.monotonic())
+                unsent, frames = np.split(frames, [max((frames <= time.monotonic()).sum(), 1)])
+                pause = await times.of(move, rng, unsent)
+                if len(frames):
+                    await asyncio.sleep(min(pause, frames[-1] - time.monotonic()))
 
 
 async def greedy_student(url, rng, until, _times):
@@ -87,7 +104,7 @@ async def greedy_student(url, rng, until, _times):
 
 
 async def lecture(url, kinds):
-    times, until = [], time.monotonic() + ARRIVAL + SECONDS
+    times, until = Times(), time.monotonic() + ARRIVAL + SECONDS
 
     async def seat(number, kind):
         rng = random.Random(number)
@@ -110,17 +127,15 @@ CLASSES = {
 
 
 def main(*words):
-    rows, baseline = [], 0.0  # only the rows after the baseline have its scene
+    rows = []
     for name, (start, kinds) in CLASSES.items():
         if not words or name.startswith(words):
             with start() as (url, process):
                 times = asyncio.run(lecture(url, kinds))
-                median, p95 = np.quantile(times, [0.5, 0.95])
-                baseline = p95 if start is measure.baseline_server else baseline
-                ratio = f"{baseline / p95:.0f}" if baseline else ""
-                figures = f"{median:.2f}", f"{p95:.2f}", ratio
-                rows.append([name, len(times), *figures, measure.megabytes(process, "VmHWM")])
-    measure.table(["Class", "Moves", "Median, s", "p95, s", "p95, times lower", "Peak MB"], *rows)
+                seconds = [*np.quantile(times.replies, [0.5, 0.95]), np.quantile(times.lags, 0.95)]
+                peak = measure.megabytes(process, "VmHWM")
+                rows.append([name, len(times.replies), *(f"{each:.2f}" for each in seconds), peak])
+    measure.table(["Class", "Moves", "Median, s", "p95, s", "Lag's p95, s", "Peak MB"], *rows)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from descent_lab.engine.jobs import (
     admit,
     checkpoint,
     is_crowded,
+    pause_between_moves,
     serving,
 )
 from descent_lab.engine.memory import MEMORY
@@ -23,6 +24,7 @@ __all__ = [
     "admit",
     "checkpoint",
     "is_crowded",
+    "pause_between_moves",
     "remembered",
     "serving",
 ]

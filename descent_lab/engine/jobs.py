@@ -28,6 +28,7 @@ _REPORT_EVERY, _PER_PLACE = 0.5, 0.1
 _QUIET_WAIT = 3.0  # seconds in the quick lane without a report, which would only make it longer
 _TIDY_AFTER = 2.0  # seconds from a heavy job's end, so that one tidying serves many
 _CROWD, _LATELY = 8, 3  # visitors, and seconds
+_PAUSE_PER_WAIT, _LONGEST_PAUSE = 5, 1.0  # seconds
 
 _LANES = (Lane(_OVERSTAY, most_at_once=3), Lane(), Lane())
 _recent: TTLCache[int, None] = TTLCache(10_000, _LATELY)
@@ -150,6 +151,17 @@ def is_crowded() -> bool:
     """Whether nothing should be computed that nobody has asked for yet."""
     with _lock:
         return len(_recent) > _CROWD or not _LANES[MEDIUM].idle.is_set()
+
+
+def pause_between_moves() -> float:
+    """Seconds for which a browser is to hold back the next move of a drag.
+
+    A move that waits in a queue grows stale. While it waits in the browser, a newer one replaces
+    it, so a crowd sees about as many pictures, and fresher ones.
+    """
+    with _lock:
+        is_a_class = len(_recent) > _CROWD
+    return min(_PAUSE_PER_WAIT * _LANES[QUICK].usual_wait, _LONGEST_PAUSE) if is_a_class else 0.0
 
 
 def tidy_soon() -> None:

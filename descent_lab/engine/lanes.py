@@ -7,12 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 _LOOK_UP = 0.5  # seconds between a waiting job's looks at its place
+_JOBS_AVERAGED = 100  # about so many of the latest count towards the usual wait
 
 
 @dataclass(eq=False)
 class Ticket:
     rank: tuple[float, ...]  # the lowest goes first
     called: threading.Event = field(default_factory=threading.Event)
+    drawn: float = field(default_factory=time.monotonic)
     began: float | None = None
 
 
@@ -27,6 +29,7 @@ class Lane:
         self._lock = threading.Lock()
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
+        self.usual_wait = 0.0  # seconds
         self.idle = threading.Event()
         self.idle.set()
 
@@ -62,5 +65,6 @@ class Lane:
         if self._waiting and not blocked and len(self._running) < self._most_at_once:
             ticket = self._waiting.pop(0)
             ticket.began = now
+            self.usual_wait += (now - ticket.drawn - self.usual_wait) / _JOBS_AVERAGED
             self._running.append(ticket)
             ticket.called.set()

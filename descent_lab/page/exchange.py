@@ -159,6 +159,7 @@ def _encoded(request: Request, result: Answer) -> bytes:
         ahead=result.ahead,
         download=result.download,
         picture=result.picture,
+        pause=int(1000 * engine.pause_between_moves()),
     )
     # The parts are JSON already, and go in as they are.
     have = set(request.have)

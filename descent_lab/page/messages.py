@@ -161,6 +161,7 @@ class Parts:
     ahead: dict[str, Json]  # for each value, the runs that it changes, by their place
     download: Attachment | None
     picture: Json | None
+    pause: int  # ms before the next move of a drag, while the server has a queue
     bodies: Json = field(default_factory=dict)  # of the parts that the browser lacks, by their key
     kind: Literal["parts"] = "parts"
 

@@ -9,6 +9,7 @@ import pytest
 
 from descent_lab import engine
 from descent_lab.engine import jobs
+from descent_lab.engine.lanes import Lane
 from descent_lab.experiments import paths
 from descent_lab.page.exchange import answer
 from descent_lab.scene import read_link
@@ -107,3 +108,23 @@ def test_a_running_job_that_nobody_wants_stops_and_frees_its_lane(monkeypatch):
 def test_a_job_that_never_looks_up_does_not_stop_the_others(pool):
     with occupied(pool, 0):
         assert pool.submit(job, 0, lambda: "served").result(60) == "served"
+
+
+def test_only_a_class_that_has_to_queue_is_asked_to_pause(pool, monkeypatch):
+    monkeypatch.setattr(jobs, "_recent", {})
+    monkeypatch.setattr(jobs, "_LANES", (Lane(), Lane(), Lane()))
+
+    def pause_after_a_queue_of(count):
+        visitors = [engine.Visitor() for _ in range(count)]
+        with occupied(pool, 0):
+            queued = [pool.submit(job, 0, lambda: None, visitor) for visitor in visitors]
+            until(lambda: waiting(jobs.QUICK) == count)
+        for each in queued:
+            each.result()
+        return engine.pause_between_moves()
+
+    assert pause_after_a_queue_of(3) == 0
+    assert 0 < (pause := pause_after_a_queue_of(15)) <= 1
+    for _ in range(500):
+        job(0, lambda: None)
+    assert engine.pause_between_moves() < pause

@@ -1,5 +1,6 @@
 """The equation shown is the one run: the MathML is read back and evaluated, as a student would."""
 
+import html
 import re
 from xml.etree import ElementTree
 
@@ -101,7 +102,7 @@ def test_evaluating_the_displayed_formula_gives_the_surface(surface):
     ("typed", "shown"), [("<", "<"), ("<=", "≤"), (">", ">"), (">=", "≥"), ("==", "="), ("!=", "≠")]
 )
 def test_a_comparison_and_an_update_in_place_are_shown_as_they_run(typed, shown):
-    update, step = rule_lines(read_definition(f"m += g; θ -= α where(g {typed} 0, m, 0)"))[-2:]
-    assert read(ElementTree.fromstring(update)).replace(" ", "").strip("()") == "m=m+g"
-    signs = [sign.text for sign in ElementTree.fromstring(step).iter("mo")]
+    *_, update, step = rule_lines(read_definition(f"m += g; θ -= α where(g {typed} 0, m, 0)"))
+    assert as_python(update).replace(" ", "") == "m=m+g"
+    signs = [html.unescape(sign) for sign in re.findall(r"<mo[^>]*>([^<]+)</mo>", step)]
     assert [sign for sign in signs if sign in "<≤>≥=≠"] == [shown]

@@ -23,6 +23,26 @@ test("one request is in flight, and the last value of a control wins", () => {
   assert.deepEqual([sent.length, channel.settled], [2, true]);
 });
 
+test("a drag keeps to a busy server's pause, but its last move and a click do not", (context) => {
+  context.mock.timers.enable({ apis: ["setTimeout"] });
+  const { sent, channel, edit, reply, asked } = connected();
+  const drag = (text) => edit("steps", text, { replaces: true, midDrag: true });
+  drag("1");
+  drag("2");
+  reply({ pause: 300 });
+  drag("3");
+  assert.deepEqual([sent.length, channel.settled], [1, false]);
+  context.mock.timers.tick(300);
+  assert.deepEqual(asked(), ["3"]);
+  drag("4");
+  channel.letGo();
+  reply({ pause: 300 });
+  assert.deepEqual(asked(), ["4"]);
+  reply({ pause: 300 });
+  edit("mode", "side");
+  assert.deepEqual(asked(), ["side"]);
+});
+
 test("a part that the browser has is kept, and one that is gone is forgotten", () => {
   const { sent, channel, reply } = connected();
   channel.open("?first");

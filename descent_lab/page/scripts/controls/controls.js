@@ -67,7 +67,7 @@ export class Controls extends EventTarget {
     for (const type of ["pointerup", "pointercancel"]) {
       const release = () => {
         this.#held = null;
-        channel.flush();
+        channel.letGo();
       };
       addEventListener(type, release, anywhere);
     }
@@ -84,7 +84,8 @@ export class Controls extends EventTarget {
   send(name, text, how = {}) {
     this.dragged = this.#held !== null;
     const shown = this.ahead.shows(name, text);
-    this.#channel.change({ ask: { kind: "edit", name, text }, shown: shown && this.dragged, ...how });
+    const pace = { shown: shown && this.dragged, midDrag: this.dragged };
+    this.#channel.change({ ask: { kind: "edit", name, text }, ...pace, ...how });
     this.dispatchEvent(new CustomEvent("edit", { detail: [name, text] }));
     if (shown) this.dispatchEvent(new Event("preview"));
   }

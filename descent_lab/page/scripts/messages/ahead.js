@@ -46,6 +46,7 @@ export class Ahead {
     const name = slider.dataset.edit ?? "";
     const texts = stops[slider.dataset.stops ?? ""]?.split(" ");
     if (!texts || !("ahead" in slider.dataset) || scene.traits.isOfOneStep || scene.fixed) return;
+    if (this.#source.reply.pause) return; // a busy server computes nothing ahead
     if (name !== this.#name) this.#forget();
     this.#name = name;
     const wanted = Array.from({ length: 2 * REACH }, (_, n) => (n % 2 ? -(n + 1) / 2 : n / 2))

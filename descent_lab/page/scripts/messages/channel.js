@@ -11,6 +11,7 @@ const MOST_CHANGES = 50; // in one request
  * @property {Messages.Edit | Messages.File} ask
  * @property {boolean} [replaces] an earlier edit of the same control that is still waiting
  * @property {boolean} [shown] the page already shows its result, so the server can hear of it later
+ * @property {boolean} [midDrag] so it keeps to the pause that a busy server asks for
  * @property {boolean} [givesWay] it is itself long work, which a newer change calls off
  * @property {boolean} [changesFiles] so it must not be answered twice
  */
@@ -81,6 +82,7 @@ export class Channel extends EventTarget {
   /** @type {Exchange | null} */
   #flight = null;
   #later = 0;
+  #pausing = 0;
   #send;
   #browser;
 
@@ -108,14 +110,20 @@ export class Channel extends EventTarget {
     if (change.replaces && isSameControl) this.#queue.pop();
     this.#queue.push(change);
     clearTimeout(this.#later);
-    this.#later = change.shown ? setTimeout(() => this.flush(), UNHURRIED) : 0;
+    this.#later = change.shown ? setTimeout(() => this.#flush(), UNHURRIED) : 0;
     this.#pump();
   }
 
-  flush() {
+  #flush() {
     clearTimeout(this.#later);
     this.#later = 0;
     this.#pump();
+  }
+
+  /** The last move of a drag waits for nothing. */
+  letGo() {
+    for (const change of this.#queue) change.midDrag = false;
+    this.#flush();
   }
 
   /** @param {string} link */
@@ -180,8 +188,23 @@ export class Channel extends EventTarget {
       this.#bodies = Object.fromEntries(keys.map(([, key]) => [key, known[key]]));
       this.parts = Object.fromEntries(keys.map(([name, key]) => [name, known[key]]));
     }
+    this.#pause(reply.pause);
     this.#pump(); // first, so that the server works while the browser draws
     this.dispatchEvent(new Event("reply"));
+  }
+
+  /** @param {number} milliseconds */
+  #pause(milliseconds) {
+    const resume = () => {
+      this.#pausing = 0;
+      this.#pump();
+    };
+    clearTimeout(this.#pausing);
+    this.#pausing = milliseconds && setTimeout(resume, milliseconds);
+  }
+
+  get #hasChangesDue() {
+    return !this.#later && this.#queue.some(({ midDrag }) => !(midDrag && this.#pausing));
   }
 
   /** @returns {Messages.Restore} */
@@ -197,7 +220,7 @@ export class Channel extends EventTarget {
 
   #pump() {
     this.#overtake();
-    if (this.#flight || !((this.#queue.length && !this.#later) || this.#wishes)) return;
+    if (this.#flight || !(this.#hasChangesDue || this.#wishes)) return;
     const wishes = new Map(this.#wishes);
     if (this.tile && !wishes.has("tile")) wishes.set("tile", { kind: "tile", number: this.tile });
     const [link, changes] = [this.#opening ?? this.link, this.#queue.splice(0, MOST_CHANGES)];
@@ -247,5 +270,5 @@ export class Channel extends EventTarget {
 /** A reply that leaves the page as it is. @param {number} number @param {string} link @returns {Messages.Parts} */
 export function noNews(number, link) {
   const nothing = { errors: [], place: null, keys: {}, bodies: {}, keep: {}, ahead: {} };
-  return { kind: "parts", number, link, ...nothing, download: null, picture: null };
+  return { kind: "parts", number, link, ...nothing, download: null, picture: null, pause: 0 };
 }

@@ -82,6 +82,7 @@ declare namespace Messages {
     ahead: Record<string, Record<string, any>>;
     download: Attachment | null;
     picture: Record<string, any> | null;
+    pause: number;
     bodies: Record<string, any>;
     kind: "parts";
   }
