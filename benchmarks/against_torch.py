@@ -64,7 +64,7 @@ def compared(ours, theirs, repeats):
     """In turns, so that a slow spell of the machine falls on both."""
     turns = [(measure.best(ours, 1), measure.best(theirs, 1)) for _ in range(repeats)]
     our_time, their_time = np.min(turns, axis=0)
-    return [f"{their_time:.0f}", f"{our_time:.3g}", f"{their_time / our_time:.1f}"]
+    return [f"{their_time:.0f}", f"{our_time:.1f}", f"{their_time / our_time:.1f}"]
 
 
 def row(name, link, loss, make_optimizer):

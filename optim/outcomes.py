@@ -13,7 +13,7 @@ TOLERANCE = 1e-3  # a run has arrived when it stays within this share of the way
 PROBE = 24  # unreported steps past the end, which tell resting from passing through
 _FINEST_SHARE = 1e-11  # of a point's coordinates; any closer is lost in their rounding
 _ANY_RADIUS = 1e-9  # for a run that stays at the origin, and so gives no hint of a scale
-_NUMBERS_AT_ONCE = 60_000  # so that a large batch is worked on within the processor's cache
+_NUMBERS_AT_ONCE = 250_000  # so that a large batch is worked on within the processor's cache
 _FEWEST_ROWS_AT_ONCE = 16
 _SQUARE_OVERFLOWS = 1e150
 

@@ -80,7 +80,9 @@ class Trends:
         quarter = self._width * _WINDOWS // 2
         before, after = self.path[-2 * quarter : -quarter], self.path[-quarter:]
         size_before, size = (np.ptp(rows, axis=0).max(axis=0) for rows in (before, after))
+        bouncing = (size > 0.9 * size_before) & (size > radius)
+        before, after, size = before[..., bouncing], after[..., bouncing], size[bouncing]
         drift = np.abs(after.mean(axis=0) - before.mean(axis=0)).max(axis=0)
         travelled = np.abs(np.diff(after, axis=0)).max(axis=1).sum(axis=0)
-        lasting = (size > 0.9 * size_before) & (size > radius)
-        return np.asarray(lasting & (drift < size / 4) & (travelled > 2 * size))
+        bouncing[bouncing] = (drift < size / 4) & (travelled > 2 * size)
+        return np.asarray(bouncing)

@@ -28,7 +28,7 @@ _REPORT_EVERY, _PER_PLACE = 0.5, 0.1
 _QUIET_WAIT = 3.0  # seconds in the quick lane without a report, which would only make it longer
 _TIDY_AFTER = 2.0  # seconds from a heavy job's end, so that one tidying serves many
 _CROWD, _LATELY = 8, 3  # visitors, and seconds
-_PAUSE_PER_WAIT, _LONGEST_PAUSE = 5, 1.0  # seconds
+_PAUSE_PER_JOB_WAITING, _LONGEST_PAUSE = 0.08, 2.0  # seconds
 
 _LANES = (Lane(_OVERSTAY, most_at_once=3), Lane(), Lane())
 _recent: TTLCache[int, None] = TTLCache(10_000, _LATELY)
@@ -84,7 +84,7 @@ class Job:
     def admit(self, seconds: float) -> None:
         self._expected = max(self._expected, self._worked + seconds)
         lane = QUICK if seconds <= LONGEST_QUICK else MEDIUM if seconds <= LONGEST_MEDIUM else LONG
-        lane = LONG if self.background and lane > QUICK else lane
+        lane = LONG if self.background and seconds > _WORK else lane
         if lane > self._lane:
             self.results.clear()  # a long queue must not hold what the budget has let go
             # By when the visitor came to this scene, so that one map is finished before the next.
@@ -161,7 +161,8 @@ def pause_between_moves() -> float:
     """
     with _lock:
         is_a_class = len(_recent) > _CROWD
-    return min(_PAUSE_PER_WAIT * _LANES[QUICK].usual_wait, _LONGEST_PAUSE) if is_a_class else 0.0
+    waiting = _LANES[QUICK].usual_length if is_a_class else 0.0
+    return min(_PAUSE_PER_JOB_WAITING * waiting, _LONGEST_PAUSE)
 
 
 def tidy_soon() -> None:

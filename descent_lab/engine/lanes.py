@@ -7,14 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 _LOOK_UP = 0.5  # seconds between a waiting job's looks at its place
-_JOBS_AVERAGED = 100  # about so many of the latest count towards the usual wait
+_JOBS_AVERAGED = 40  # about so many of the latest count towards a queue's usual length
 
 
 @dataclass(eq=False)
 class Ticket:
     rank: tuple[float, ...]  # the lowest goes first
+    wishes: tuple[object, ...] = ()  # what its job is about to compute
     called: threading.Event = field(default_factory=threading.Event)
-    drawn: float = field(default_factory=time.monotonic)
     began: float | None = None
 
 
@@ -29,9 +29,14 @@ class Lane:
         self._lock = threading.Lock()
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
-        self.usual_wait = 0.0  # seconds
+        self.usual_length = 0.0
         self.idle = threading.Event()
         self.idle.set()
+
+    @property
+    def waiting(self) -> list[Ticket]:
+        with self._lock:
+            return list(self._waiting)
 
     def enter(self, ticket: Ticket, waiting: Callable[[int], None]) -> None:
         """Returns when it is this ticket's turn. Call `leave` afterwards, even after an error.
@@ -39,6 +44,7 @@ class Lane:
         Meanwhile `waiting` hears how many are ahead, and may raise to give up.
         """
         with self._lock:
+            self.usual_length += (len(self._waiting) - self.usual_length) / _JOBS_AVERAGED
             insort(self._waiting, ticket, key=lambda other: other.rank)
             self.idle.clear()
             self._call_next()
@@ -65,6 +71,5 @@ class Lane:
         if self._waiting and not blocked and len(self._running) < self._most_at_once:
             ticket = self._waiting.pop(0)
             ticket.began = now
-            self.usual_wait += (now - ticket.drawn - self.usual_wait) / _JOBS_AVERAGED
             self._running.append(ticket)
             ticket.called.set()

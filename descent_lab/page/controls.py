@@ -1,5 +1,6 @@
 """What the controls show: the loss and its parameters, the runs and their rules, and the rest."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -134,10 +135,14 @@ def rule_values(scene: Scene) -> Values:
     }
 
 
-def more_values(scene: Scene) -> Values:
+def more_values(scene: Scene) -> dict[str, Hashable]:
     return {
-        "scene": scene,
+        "start": scene.start if scene.landscape.size == 2 else None,
+        "start_seed": scene.setup.start_seed,
+        "steps": scene.steps,
+        "view": scene.view,
+        "effects": scene.effects,
         "variables": plane(scene).formula.variables,
-        "training": sliders.training_sliders(scene),
         "schedule": sliders.schedule_outline(scene) if scene.effects.varies_alpha else "",
+        **sliders.training_sliders(scene),
     }

@@ -25,7 +25,6 @@ def regions(showing: Showing) -> dict[str, Part]:
     changing: dict[str, Values] = {
         "setup": controls.setup_values(showing),
         "runs": controls.runs_values(scene),
-        "more": controls.more_values(scene),
         "explain": {"cards": _cards(showing)},
         "badge": _badge(showing),
         "lesson": _lesson(showing),
@@ -33,10 +32,11 @@ def regions(showing: Showing) -> dict[str, Part]:
         "summary": {"words": words.summary(scene)},
         "fits": _fits(scene),
     }
-    # These hold nothing of the visitor's, and no slider changes them.
+    # These hold nothing of the visitor's files, and no knob changes them.
     steady: dict[str, dict[str, Hashable]] = {
         "shell": {"offline": visit.offline},
         "top": _top(showing),
+        "more": controls.more_values(scene),
         "curve": _curve(scene),
         "model": {"title": _(model.picture().title) if model else ""},
     }
@@ -48,7 +48,7 @@ def _part(region: str, values: Values) -> Part:
     return Part.of(render(f"page/templates/{region}.html", values))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def _steady(region: str, _language: str, /, **values: Hashable) -> Part:
     return _part(region, dict(values))
 

@@ -124,7 +124,12 @@ def test_only_a_class_that_has_to_queue_is_asked_to_pause(pool, monkeypatch):
         return engine.pause_between_moves()
 
     assert pause_after_a_queue_of(3) == 0
-    assert 0 < (pause := pause_after_a_queue_of(15)) <= 1
-    for _ in range(500):
+    assert (pause := pause_after_a_queue_of(15)) > 0
+    for _ in range(200):
         job(0, lambda: None)
-    assert engine.pause_between_moves() < pause
+    assert engine.pause_between_moves() < pause / 10
+
+
+def test_even_a_short_piece_of_background_work_leaves_the_quick_lane():
+    assert job(0.05, lambda: jobs.current.get().is_quick)
+    assert not job(0.05, lambda: jobs.current.get().is_quick, background=True)
