@@ -123,9 +123,10 @@ def frame_rate(page, scrub=False):
     rate = page.evaluate(
         """(scrub) => new Promise((resolve) => {
           let frames = 0, began;
+          const bar = document.querySelector("[data-play=scrub]");
+          if (scrub) bar.dispatchEvent(new PointerEvent("pointerdown")); // as a hand holds it
           const tick = (now) => {
             began ??= now;
-            const bar = document.querySelector("[data-play=scrub]");
             if (scrub) { bar.stepUp(); bar.dispatchEvent(new Event("input")); }
             if (now - began < 3000) { frames++; requestAnimationFrame(tick); }
             else resolve((1000 * frames) / (now - began));

@@ -51,6 +51,7 @@ def _facts(showing: Showing, lens: paths.Lens) -> Json:
             "folder": view.folder,
             "layout": view.layout + ("" if view.shows_model else " no-model"),
             "plays": view.plays,
+            "sendsAhead": view.sends_ahead and scene.landscape.size == 2,
             "isOfOneStep": view.is_of_one_step,
         },
         "theme": scene.theme,

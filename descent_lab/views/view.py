@@ -71,4 +71,6 @@ class View:
     shows_model: bool = True
     plays: bool = True  # its lessons are watched; otherwise the picture is simply revealed
     animates: bool = True  # as a GIF
+    # A knob changes only the runs on its stage, so those can be sent before the hand gets there.
+    sends_ahead: bool = True
     is_of_one_step: bool = False

@@ -100,7 +100,7 @@ test("runs that were sent ahead show at once, until another control makes them w
   const { channel, reply } = connected();
   const ahead = new Ahead(channel, new AbortController().signal);
   const slider = { dataset: { edit: "knob.0.alpha", stops: "log", ahead: "" }, valueAsNumber: 0 };
-  channel.parts = { stops: { log: "1 2 3" }, scene: { traits: {} } };
+  channel.parts = { stops: { log: "1 2 3" }, scene: { traits: { sendsAhead: true } } };
   ahead.prepare(slider);
   reply({ ahead: { 2: { 0: "run" } } });
   assert.deepEqual([ahead.shows("knob.0.alpha", "2"), ahead.preview], [true, { 0: "run" }]);

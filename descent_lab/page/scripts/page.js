@@ -86,7 +86,8 @@ export class Page {
     this.root.dataset.mode = this.facts.mode;
     this.root.dataset.layout = this.facts.traits.layout;
     this.root.dataset.hide = this.facts.hide;
-    document.documentElement.lang = this.facts.lang;
+    // Even setting it to the same language would have the browser restyle the whole page.
+    if (document.documentElement.lang !== this.facts.lang) document.documentElement.lang = this.facts.lang;
     this.theme.use(this.facts.theme, this.facts.present);
     this.#patch(this.root, parts["html.shell"]);
     for (const region of this.root.querySelectorAll("[data-region]")) {

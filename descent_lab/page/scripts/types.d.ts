@@ -23,7 +23,7 @@ interface Facts {
   steps: number;
   view: View;
   mode: string;
-  traits: { folder: string; layout: string; plays: boolean; isOfOneStep: boolean };
+  traits: { folder: string; layout: string; plays: boolean; sendsAhead: boolean; isOfOneStep: boolean };
   theme: string;
   selected: number;
   at: number | null;

@@ -72,4 +72,5 @@ BASINS = View(
     layout="card-first",
     shows_rule=False,
     plays=False,
+    sends_ahead=False,
 )

@@ -12,7 +12,7 @@ from landscapes import View
 # In the units of `batch_work`.
 _PAGE_WORK = 2.6e9  # for a whole map; a dearer run gets fewer cells
 _BAND_WORK = 7e7  # between chances to give way to the visitor's next change
-_COARSE_WORK = 8e6  # little enough to follow a slider
+_COARSE_WORK = 5e6  # little enough to follow a slider
 _FEWEST_COARSE_CELLS = 144
 
 

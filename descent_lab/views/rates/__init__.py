@@ -98,4 +98,5 @@ RATES = View(
     shows_rule=False,
     plays=False,
     animates=False,
+    sends_ahead=False,
 )

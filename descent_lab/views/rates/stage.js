@@ -41,9 +41,9 @@ export default class RatesView {
 
   draw() {
     const { parts, theme } = this.#page;
-    const { chart, rates, cell } = parts;
+    const { rates, cell } = parts;
     const fresh = this.#cells.update();
-    const changed = this.#plot.outdated([chart, rates, theme.name]);
+    const changed = this.#plot.outdated([rates, theme.name]);
     if (changed || (fresh && rates.curve)) {
       this.#plot.drawFitted(theme.paint(rates.layout.margin), () => {
         const { data, layout, curve } = theme.paint(rates);

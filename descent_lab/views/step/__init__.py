@@ -55,5 +55,6 @@ STEP = View(
     layout="card-first",
     shows_rule=False,
     shows_model=False,
+    sends_ahead=False,
     is_of_one_step=True,
 )

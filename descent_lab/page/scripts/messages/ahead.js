@@ -45,7 +45,7 @@ export class Ahead {
     const { stops, scene } = this.#source.parts;
     const name = slider.dataset.edit ?? "";
     const texts = stops[slider.dataset.stops ?? ""]?.split(" ");
-    if (!texts || !("ahead" in slider.dataset) || scene.traits.isOfOneStep || scene.fixed) return;
+    if (!texts || !("ahead" in slider.dataset) || !scene.traits.sendsAhead) return;
     if (this.#source.reply.pause) return; // a busy server computes nothing ahead
     if (name !== this.#name) this.#forget();
     this.#name = name;
