@@ -10,7 +10,7 @@ from landscapes.quadratic import Quadratic
 
 CELLS = 96  # along each side of a view
 CROWD = 20  # critical points; as many as that are ripples or a line
-_MOST_SEEDS = 1500
+_MOST_SEEDS, _MOST_SEEDS_POINTWISE = 1500, 60
 _MOST_CREASE_SEEDS = 40
 _CHECKED_WITHIN = 1 / 200  # of a cell: how near a true critical point each one found has to be
 _APART, _APART_ON_A_LINE = 2.0, 0.6  # cells between two points that count as different
@@ -36,7 +36,7 @@ def critical_points(landscape: Landscape, view: View) -> list[CriticalPoint]:
     left, right, bottom, top = view
     x, y = np.linspace(left, right, CELLS + 1), np.linspace(bottom, top, CELLS + 1)
     seeds = _seeds(landscape, np.array(np.meshgrid(x, y)))
-    seeds = seeds[:, np.argsort(landscape.value(seeds))[:_MOST_SEEDS]]
+    seeds = seeds[:, np.argsort(landscape.value(seeds))[: _most_seeds(landscape)]]
     cell = max(right - left, top - bottom) / CELLS
     found = _refined(landscape, seeds, np.full(seeds.shape[1], cell))
     return [p for p in found if left <= p.x <= right and bottom <= p.y <= top]
@@ -53,11 +53,15 @@ def critical_points_around(landscape: Landscape, x: float, y: float) -> list[Cri
     seeds = np.hstack([centre, _seeds(landscape, grid)])
     cells = np.maximum((_RING_RATIO - 1) * np.hypot(*(seeds - centre)), nearest)
     # On rippled ground, the nearest seeds already give a crowd.
-    for count in (_MOST_SEEDS // 6, _MOST_SEEDS):
+    for count in (_most_seeds(landscape) // 6, _most_seeds(landscape)):
         found = _refined(landscape, seeds[:, :count], cells[:count])
         if len(found) >= CROWD or count >= len(cells):
             break
     return found
+
+
+def _most_seeds(landscape: Landscape) -> int:
+    return _MOST_SEEDS_POINTWISE if landscape.is_pointwise else _MOST_SEEDS
 
 
 def _seeds(landscape: Landscape, grid: Array) -> Array:

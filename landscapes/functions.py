@@ -52,6 +52,8 @@ def _of_one_point(function: Callable[..., Any], size: int) -> _OfOnePoint:
         return function
     if needed not in (0, size):
         raise ValueError(f"the function takes {needed} arguments; it needs {size}, or one array")
+    if size == 2:  # indexing is several times quicker than unpacking an array
+        return lambda point: function(point[0], point[1])
     return lambda point: function(*point)
 
 
@@ -100,6 +102,10 @@ class SampledLoss(ArrayLoss):
         return False  # nothing is known of it
 
     @property
+    def is_pointwise(self) -> bool:
+        return not self._takes_batches
+
+    @property
     def derivatives(self) -> str:
         return "finite differences"
 
@@ -132,6 +138,8 @@ class SampledLoss(ArrayLoss):
             if isinstance(error, ValueError) and not _is_a_domain_error(error):
                 raise
             return float("nan")
+        if isinstance(result, float):
+            return result
         if np.size(result) != 1 or result is None:
             raise ValueError(f"the function has to return one number, not {result!r}")
         return float(np.ravel(result)[0])

@@ -54,6 +54,11 @@ class Landscape(ABC):
         return False
 
     @property
+    def is_pointwise(self) -> bool:
+        """Whether a batch takes a call for each point, which makes searches and maps dear."""
+        return False
+
+    @property
     def derivatives(self) -> str:
         """How they are found, in words."""
         return "its own gradient"

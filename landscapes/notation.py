@@ -6,13 +6,19 @@ _NAMES = (
 )
 GREEK = dict(zip(_NAMES.split(), "αβγδεζηθκλμνξπρστφχψω", strict=True))
 SYMBOLS = GREEK | {"eps": "ε", "decay": "λ"}  # how a name is shown
+CHANGE = "Delta"  # the name Delta_theta is shown as Δθ
 
+_MARKS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "prime": "′"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def letter(name: str) -> str:
     """A name as one would write it in a sentence: alpha is α, and x_1 is x₁."""
     base, bar, index = name.partition("_")
+    if base == CHANGE and index:
+        return f"Δ{letter(index)}"
+    if index in _MARKS:
+        return SYMBOLS.get(base, base) + _MARKS[index]
     if index.isdigit():
         return SYMBOLS.get(base, base) + index.translate(_SUBSCRIPTS)
     return SYMBOLS.get(base, base) + (bar + index if index else "")

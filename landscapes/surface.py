@@ -109,6 +109,10 @@ class Surface(Landscape):
         return self.loss.is_analytic
 
     @property
+    def is_pointwise(self) -> bool:
+        return self.loss.is_pointwise
+
+    @property
     def derivatives(self) -> str:
         return self.loss.derivatives
 

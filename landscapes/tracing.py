@@ -44,7 +44,7 @@ def traced(function: Callable[[Any], Any]) -> Formula | None:
     definitions: list[tuple[str, ast.expr]] = []
     point = np.array([_Symbol(ast.Name(name), definitions) for name in "xy"], dtype=object)
     try:
-        (result,) = np.ravel(function(point))
+        (result,) = np.ravel(function(point.view(_Symbols)))
         formula = Formula(_tree(result), definitions=tuple(definitions))
         formula.program  # noqa: B018 (compiling it may still refuse a part)
     except Exception:  # it is called again with numbers, and a fault of its own shows there
@@ -57,6 +57,24 @@ def _tree(value: Any) -> ast.expr:
         return value.tree
     number = float(value)
     return ast.UnaryOp(ast.USub(), ast.Constant(-number)) if number < 0 else ast.Constant(number)
+
+
+class _Symbols(np.ndarray[Any, Any]):
+    """An array that PyTorch's functions take too, by doing what NumPy's of that name do."""
+
+    def __array_wrap__(self, array: Any, *_context: Any, **_more: Any) -> Any:
+        return array.view(_Symbols) if array.ndim else array.item()
+
+    @classmethod
+    def __torch_function__(cls, function: Any, _types: Any, args: Any, kwargs: Any = None) -> Any:
+        name = function.__name__
+        if kwargs:
+            return NotImplemented
+        if name in _FUNCTIONS | _DERIVED and len(args) == 1:
+            return np.frompyfunc(lambda each: getattr(each, name)(), 1, 1)(*args)
+        return getattr(np.linalg if name.endswith("norm") else np, name.removeprefix("linalg_"))(
+            *args
+        )
 
 
 class _Symbol(NDArrayOperatorsMixin):

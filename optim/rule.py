@@ -93,6 +93,14 @@ class Rule:
         return tuple(name for name in _read_first(self.lines) if name not in known)
 
     @cached_property
+    def affecting_theta(self) -> frozenset[str]:
+        """The names that θ depends on, in this step or a later one."""
+        found = {THETA}
+        for _round in self.lines:
+            found |= {n for line in self.lines if line.name in found for n in names_read(line.tree)}
+        return frozenset(found)
+
+    @cached_property
     def shapes(self) -> dict[str, Shape]:
         """Of each name, once a step is over."""
         shapes = dict.fromkeys([*CONSTANTS, *_read_first(self.lines)], NUMBER) | {THETA: VECTOR}

@@ -10,6 +10,7 @@ from optim.outcomes import PROBE
 _ON_FLOATS, _ON_ARRAYS, _FOR_EACH_POINT = 4e-8, 6e-7, 5e-10
 _GRADIENT_OPERATIONS = 3  # for each one of the loss
 _CALL_OPERATIONS = 15  # to ask for a gradient that is not part of the loop
+_POINTWISE_OPERATIONS = 10_000  # take as long as the calls to Python for one gradient
 _RULE_OPERATIONS, _JUDGING_STEPS = 20, 50
 
 
@@ -35,6 +36,7 @@ def _operations(setup: Setup, run: Run) -> float:
 def batch_work(setup: Setup, run: Run, count: int) -> float:
     """Roughly, arithmetic operations. Searches and solves cost far more than their count."""
     rule, cost = run.optimizer.rule, setup.landscape.loss.cost
+    cost = _POINTWISE_OPERATIONS if setup.landscape.is_pointwise else cost
     times = rule.evaluations ** (1 if can_record(rule, setup.landscape.size) else 3)
     own = max(_RULE_OPERATIONS, rule.operations // 3)  # only a long typed rule is more
     return float(count * (setup.steps + _JUDGING_STEPS) * (cost + own) * times)

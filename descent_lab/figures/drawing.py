@@ -12,6 +12,7 @@ from landscapes import View
 from optim import Trace
 
 CHARACTER_WIDTH = 7.2  # px, about, at the figures' size of type
+FADED = 0.25  # the opacity of what is still to come
 _KEY_WIDTH, _KEY_HEIGHT, _LEGEND_GAP = 46, 19, 14  # px
 _SMALLEST = 10.0  # px; a panel is squeezed, and never turned inside out
 
@@ -124,6 +125,16 @@ class Drawing:
         place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         words = {"text": f"<b>{escaped(text)}</b>", "font": {"color": colour}, "showarrow": False}
         self.layout["annotations"].append(place | words | {"x": x, "y": y})
+
+    def note(self, box: Box, lines: list[str]) -> None:
+        """Small words within the box, at its top right."""
+        x, y = self.share(box.left + box.width, box.top)
+        place = {"xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "top"}
+        look = {"bgcolor": style.PAPER, "font": {"size": 11}, "showarrow": False, "align": "right"}
+        text = "<br>".join(map(escaped, lines))
+        self.layout["annotations"] += (
+            [place | look | {"x": x, "y": y, "text": text}] if text else []
+        )
 
     @property
     def legend_height(self) -> int:

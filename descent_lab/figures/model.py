@@ -136,6 +136,9 @@ def draw_model(scene: Scene, drawing: Drawing, box: Box) -> None:
             traces.append(shape | look | {"name": escaped(drawn.label)})
     drawing.add(traces, drawing.panel(area, xaxis, yaxis, equal=picture.equal))
     drawing.title(area, _(picture.title))
+    for mark in picture.marks:
+        if mark.tone == "exact":
+            drawing.key(_("Exact fit"), {"mode": "lines", "line": mark_trace(mark)["line"]})
 
 
 def _shape(picture: Picture, shape: Array, view: View) -> Json:

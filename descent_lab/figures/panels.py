@@ -9,14 +9,14 @@ from descent_lab.experiments.plane import plane, projected
 from descent_lab.figures import contour, style
 from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.clipping import inside, line_in_view, steps_in_view
-from descent_lab.figures.drawing import CHARACTER_WIDTH, Box, Drawing, Drawn, escaped
+from descent_lab.figures.drawing import CHARACTER_WIDTH, FADED, Box, Drawing, Drawn, escaped
+from descent_lab.figures.words import effect_words, plane_words
 from descent_lab.language import _
 from descent_lab.scene import Scene
 from landscapes.arrays import Array, View
 
 BELOW, ABOVE = 44, 6  # px for the labels under a panel, and clear of the edge above it
 _TITLE_ROOM, _BAR_ROOM, _NO_BAR_ROOM = 30, 66, 14  # px
-_FADED = 0.25  # the opacity of what is still to come
 _DOT, _BALL, _START, _ARROW = 6, 13, 12, 15  # px
 _MOST_DOTS, _MOST_EXITS = 120, 4
 _MARKS_APART = 9  # px; without colour, each shape has to be seen whole
@@ -41,6 +41,7 @@ def draw_contour(scene: Scene, drawing: Drawing, box: Box, paths: Sequence[Drawn
     area = within_labels(box, scene.view, has_bar=has_bar)
     axes = draw_ground(scene, drawing, area, has_bar=has_bar)
     draw_paths(scene, drawing, area, axes, paths)
+    drawing.note(area, [*filter(None, [plane_words(scene)]), *effect_words(scene.effects)])
     return axes
 
 
@@ -81,7 +82,7 @@ def draw_paths(
         whole = projected(surface, drawn.trace.path)
         path = whole if drawing.step is None else whole[: drawing.step + 1]
         if drawing.shows_the_rest and len(path) < len(whole):
-            lines.append(_line(whole, view, line) | {"opacity": _FADED})
+            lines.append(_line(whole, view, line) | {"opacity": FADED})
         lines.append(_line(path, view, line) | {"name": escaped(drawn.label)})
         marks += _marks(path, view, area, marker, apart=drawing.lines_only)
         starts += whole[:1].tolist()

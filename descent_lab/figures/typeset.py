@@ -8,7 +8,7 @@ from collections.abc import Callable
 from descent_lab import engine
 from descent_lab.language import _
 from landscapes import Formula
-from landscapes.notation import GREEK, SYMBOLS
+from landscapes.notation import CHANGE, GREEK, SYMBOLS
 from optim import Optimizer, Rule
 from optim.rule import THETA
 
@@ -49,6 +49,8 @@ Namer = Callable[[str], str]
 
 def symbol(name: str) -> str:
     base, _bar, suffix = name.partition("_")
+    if base == CHANGE and suffix:
+        return f'<mrow><mi mathvariant="normal">Δ</mi>{symbol(suffix)}</mrow>'
     mark = f"<mi>{html.escape(SYMBOLS.get(base, base))}</mi>"
     if suffix in _ACCENTS:
         return f'<mover accent="true">{mark}<mo stretchy="false">{_ACCENTS[suffix]}</mo></mover>'
@@ -118,7 +120,8 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
             first = at_least(_SUM if isinstance(left, ast.UnaryOp) else _PRODUCT, left)
             second = at_least(_PRODUCT, right)
             # Side by side, two numbers would read as one, and 2 before ½ as a mixed number.
-            if re.match(r"(<(mrow|msup|mfrac)>)*<mn", second):
+            # And lr before g would read as one word.
+            if re.match(r"(<(mrow|msup|mfrac)>)*<mn", second) or _has_a_word(node):
                 return f"<mrow>{first}<mo>⋅</mo>{second}</mrow>"
             gap = "0.17em" if re.match(r"(<\w+>)*<mi>\w\w", second) else "0.05em"
             return f'<mrow>{first}<mo lspace="0" rspace="{gap}">\u2062</mo>{second}</mrow>'
@@ -134,6 +137,16 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
         case ast.Call(func=ast.Name(id=function), args=args):
             return call(function, [expression(arg, name) for arg in args])
     raise ValueError(f"cannot typeset {ast.unparse(node)}")
+
+
+def _has_a_word(product: ast.expr) -> bool:
+    """Whether any factor is a name of several letters."""
+    if isinstance(product, ast.BinOp) and isinstance(product.op, ast.Mult):
+        return _has_a_word(product.left) or _has_a_word(product.right)
+    if isinstance(product, ast.UnaryOp):
+        return _has_a_word(product.operand)
+    base = product.id.partition("_")[0] if isinstance(product, ast.Name) else ""
+    return len(base) > 1 and base not in (*SYMBOLS, CHANGE)
 
 
 def _first_term(node: ast.expr, name: Namer) -> str:

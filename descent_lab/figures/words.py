@@ -3,6 +3,7 @@
 import math
 
 from descent_lab.experiments.paths import traces
+from descent_lab.experiments.plane import Slice, plane
 from descent_lab.experiments.terrain import landmarks
 from descent_lab.language import _
 from descent_lab.scene.model import Scene
@@ -129,6 +130,17 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
             return _("Stalled, and not at a minimum · loss {loss}", loss=loss)
         case Outcome.UNFINISHED:
             return _("Still moving · loss {loss}", loss=loss)
+
+
+def plane_words(scene: Scene) -> str:
+    """Where the picture is a slice through more parameters."""
+    if not isinstance(cut := plane(scene).loss, Slice):
+        return ""
+    return _(
+        "This plane holds {share}% of the motion in {count} parameters",
+        share=f"{100 * cut.share:.0f}",
+        count=scene.landscape.size,
+    )
 
 
 def summary(scene: Scene) -> str:

@@ -39,7 +39,7 @@ class RunCard:
     sliders: list[sliders.Slider]
     rule: Optimizer | None  # if its text is open for editing
     rows: int = 0
-    sameness: str = ""
+    remarks: str = ""  # on that rule
 
 
 @engine.remembered(has_words=True)
@@ -97,7 +97,9 @@ def runs_values(scene: Scene) -> Values:
                 sliders=sliders.knob_sliders(scene, index),
                 rule=run.optimizer if is_open else None,
                 rows=min(max(rows, _FEWEST_ROWS), _MOST_ROWS),
-                sameness=sameness(run.optimizer) if is_open else "",
+                remarks=f"{sameness(run.optimizer)} {_idle_words(run.optimizer)}".strip()
+                if is_open
+                else "",
             )
         )
     return {
@@ -117,6 +119,11 @@ def sameness(optimizer: Optimizer) -> str:
     if renamed:
         return _("This is {name}, with {letters}.", name=name, letters=", ".join(renamed))
     return _("This is {name}.", name=name)
+
+
+def _idle_words(optimizer: Optimizer) -> str:
+    idle = sorted(optimizer.rule.assigned - optimizer.rule.affecting_theta)
+    return _("Without effect on θ: {names}.", names=", ".join(map(letter, idle))) if idle else ""
 
 
 def rule_values(scene: Scene) -> Values:

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from functools import lru_cache
 
 from descent_lab import lessons
-from descent_lab.experiments.plane import Slice, plane
 from descent_lab.figures import fit, words
 from descent_lab.figures.curve import curve_names
 from descent_lab.figures.parts import Part
@@ -85,10 +84,9 @@ def _cards(showing: Showing) -> list[str]:
 
 def _badge(showing: Showing) -> Values:
     scene, badge = showing.scene, view_of(showing.scene).badge
-    card, cut = badge(showing) if badge else None, plane(scene).loss
+    card = badge(showing) if badge else None
     return {
-        "share": f"{100 * cut.share:.0f}" if isinstance(cut, Slice) else "",
-        "size": scene.landscape.size,
+        "plane": words.plane_words(scene),
         "effects": words.effect_words(scene.effects),
         "own": render(card.template, card.values) if card else "",
     }

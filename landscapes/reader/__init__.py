@@ -29,7 +29,7 @@ def read_formula(text: str) -> tuple[Formula, dict[str, float]]:
     tokens = scan(text)
     source = split(tokens, text)
     for token in tokens:
-        if token.kind in ("COMPARISON", "∇"):  # only an update rule has a use for these
+        if token.kind in ("COMPARISON", "∇", "Δ"):  # only an update rule has a use for these
             raise unusable(text, token.place)
     vocabulary = Vocabulary(source, text)
     statements = [

@@ -30,6 +30,7 @@ _COMMANDS = {
     "circ": ".*",
     "oslash": "/",
     "nabla": "∇",
+    "Delta": "Δ",
 }
 _COMPARISONS = {
     **dict.fromkeys(("≤", "⩽", "le", "leq"), "<="),
@@ -71,7 +72,7 @@ _RULES = {
     "‖": r"‖|\\\|",
     "@": r"@|%\*%",
     "product": r"[·×⊙∘]|\.\*",
-    "sign": r"\./|\\[{}]|[-+*/()\[\]{}|,;:_&√∛∇]",
+    "sign": r"\./|\\[{}]|[-+*/()\[\]{}|,;:_&√∛∇Δ]",
 }
 _POSTFIXES = ("transpose", "T", "size", "len", "width")
 _KINDS = list(_RULES)

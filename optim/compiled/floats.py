@@ -66,7 +66,7 @@ class FloatStepper:
         columns = [column[first - 1 : last - 1] for column in self._timed]
         timetable = zip(*columns, strict=True) if columns else repeat((), last - first)
         points, self._state = self._advance(self._state, self._fixed, timetable, self._gradient)
-        self._path[first:last] = np.reshape(points, (-1, 2))
+        self._path[first:last] = np.fromiter(points, float, len(points)).reshape(-1, 2)
 
     def state(self) -> bytes:
         return np.array(self._state).tobytes()

@@ -22,7 +22,8 @@ def test_plotlys_axes_labels_traces_and_layers(visit):
           labels: module.axisLabels(plot),
           layout: plot.layout,
           start: module.drawnTraces(plot).find((trace) => trace.uid === "run00").x[0],
-          layers: [".contourlayer.mlayer", "[class*=tracerun]"].map((s) => !!plot.querySelector(s)),
+          layers: [".contourlayer.mlayer", ".trace[class*=tracerun]"]
+            .map((selector) => !!plot.querySelector(selector)),
         })""",
     )
     labels, layout = found["labels"], found["layout"]

@@ -1,5 +1,6 @@
 """`descent_lab.show`, and plain functions as losses."""
 
+import itertools
 import json
 import math
 import sys
@@ -204,3 +205,28 @@ def test_without_kaleido_it_says_what_to_install(tmp_path, cli, monkeypatch):
     assert "[images]" in cli("export", "--to", tmp_path / "a.png", code=2)
     assert "800x600" in cli("export", "--to", tmp_path / "a.png", "--size", "big", code=2)
     assert not list(tmp_path.iterdir())
+
+
+@needs("PyTorch", find_spec("torch"))
+def test_torchs_functions_of_a_whole_vector_are_traced():
+    import torch
+
+    def loss(w):
+        return torch.sum(torch.tanh(w) ** 2) + torch.linalg.norm(w)
+
+    shown, start = show(loss, "gd:alpha=0.1", start=(0.6, 0.8), steps=1), np.array([0.6, 0.8])
+    slope = 2 * np.tanh(start) / np.cosh(start) ** 2 + start
+    assert shown.derivatives == "exact derivatives"
+    np.testing.assert_allclose(shown.traces[0].path[1], start - 0.1 * slope)
+
+
+def test_a_function_that_branches_is_called_a_bounded_number_of_times():
+    calls = itertools.count()
+
+    def huber(x, y):
+        next(calls)
+        return (0.5 * (x - 1) ** 2 if abs(x - 1) < 1 else abs(x - 1) - 0.5) + 2 * y * y
+
+    shown = show(huber, "momentum", start=(-3, 2), steps=30, mode="basins")
+    assert any(trace.type == "heatmap" for trace in shown.figure().data)
+    assert next(calls) < 3_000_000

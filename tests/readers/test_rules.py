@@ -136,6 +136,20 @@ theta += - learning_rate * m_t / (np.sqrt(v_t) + eps)"""
         ("s += g.^2; θ -= η ∇L ./ (sqrt(s) + ε);", "adagrad"),
         ("s += ∇L(θ)^2; θ -= η ∇L(θ) / (sqrt(s) + ε)", "adagrad"),
         ("θ := θ - γ g", "gd"),
+        (r"x_{k+1} = x_k - \alpha \nabla f(x_k) + \beta (x_k - x_{k-1})", "momentum"),
+        (r"w := w - \eta \nabla Q_i(w)", "gd"),
+        ("v = mu * v - learning_rate * grad; w += v", "momentum"),
+        ("cache += dx**2; x += - learning_rate * dx / (np.sqrt(cache) + eps)", "adagrad"),
+        ("VdW = beta*VdW + dW; W = W - alpha*VdW", "momentum"),
+        ("theta -= lr*dtheta", "gd"),
+        ("params -= lr*grads", "gd"),
+        ("theta -= lr * theta.grad", "gd"),
+        ("θ_{n+1} = θ_n − γ ∇F(θ_n)", "gd"),
+        ("wₙ₊₁ = wₙ − η ∂E/∂w", "gd"),
+        (r"\theta^{(t+1)} = \theta^{(t)} - \eta \frac{\partial L}{\partial \theta}", "gd"),
+        ("E[g^2]_t = γ E[g^2]_{t-1} + (1-γ) g_t^2; θ -= η g_t / (sqrt(E[g^2]_t) + ε)", "rmsprop"),
+        (r"\Delta\theta = \mu\Delta\theta - \eta g; \theta = \theta + \Delta\theta", "momentum"),
+        ("def step(x, v):\n    v = mu*v + g\n    x = x - lr*v\n    return x, v\n", "momentum"),
         ("s += g^2; θ -= η g / sqrt(s + ε)", None),
         ("θ -= α clip(g, -1e6, 1e6)", None),
         ("θ -= α g where(t > 500; 0,1; 1)", None),
@@ -145,6 +159,15 @@ theta += - learning_rate * m_t / (np.sqrt(v_t) + eps)"""
 def test_a_rule_is_recognised_however_it_is_written(text, key):
     twin = twin_of(read_optimizer("mine", text).rule)
     assert (twin and twin.optimizer.key) == key
+
+
+@pytest.mark.parametrize(
+    "text", ["θ -= α g / sqrt(i)", "θ_{n+1} = θ_n - α g / √n", "θ -= α g * e^(-ln(t^{(1)})/2)"]
+)
+def test_the_step_may_have_another_letter(text):
+    assert_allclose(
+        path_of(text, alpha=0.01), looped(lambda at, t: (at - 0.01 * grad(at) / t**0.5,))
+    )
 
 
 def test_no_name_decides_what_is_momentum():
@@ -173,7 +196,7 @@ def test_both_gradients_of_a_step_see_the_same_batch_and_task():
 @pytest.mark.parametrize(
     ("text", "words", "at_fault"),
     [
-        ("x = x − α g", "has to assign θ", None),
+        ("y = y − α g", "has to assign θ", None),
         ("θ − α g", "has to assign a name", "θ"),
         ("m = g\nθ − α m", "has to assign a name", "θ"),
         ("θ = θ − α erf(g)", "not a known function", "erf"),
@@ -185,13 +208,18 @@ def test_both_gradients_of_a_step_see_the_same_batch_and_task():
         ("n += g2; θ -= α g / √n", "Write a power", "g2"),
         ("θ = θ − where(g > 0, 1)", "has to be 3", "where"),
         ("θ_{t+1} = θ_t − α m_t; m_t = g", "used before", "m_t"),
+        ("m = β m + g; θ -= α M", "does not depend on the gradient", None),
+        ("θ -= α slope", "does not depend on the gradient", None),
+        ("G += g^2; θ -= α g / (√G + e)", "could mean ε", "e"),
+        ("v = β v + g; θ -= α vv", "never assigned", "vv"),
+        ("θ -= α Δ", "not expected", "Δ"),
         ("θ = α", "needs a vector", "α"),
         ("t = 2t; θ -= α g", "counts the steps", "2t"),
         ("θ -= __import__('os')", "cannot be used", "'"),
         ("θ -= g / steps", "cannot be called", None),
         ("θ -= g" + " + g" * 130, "at most 120 operations", None),
         ("θ -= g; " * 25, "at most 24 lines", None),
-        ("θ -= a*b*c*d*h*i*j*k*p*g", "at most 8 knobs", None),
+        ("θ -= a*b*c*d*h*q*j*k*p*g", "at most 8 knobs", None),
         ("θ -= ∇L(∇L(∇L(∇L(g))))", "at most 4 gradients", None),
         ("θ -= g" + " " * 1000, "at most 1000 characters", None),
     ],

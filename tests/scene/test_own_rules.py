@@ -21,7 +21,7 @@ HEAVY = "heavy: v = mu*v + g; theta -= lr*v"
 ODD_RULES = {
     "two gradients": "θ ← θ − η ∇L(θ + ρ g / (‖g‖ + ε))",
     "no knobs": "θ ← θ − 0.01 g",
-    "no gradient": "θ ← λ θ",
+    "no use of the gradient": "θ ← λ θ + 0 g",
     "the loss": "θ ← θ − L(θ) / (dot(g, g) + 1) * g",
 }
 
@@ -122,3 +122,9 @@ def test_a_lesson_keeps_a_rule_of_several_lines():
         lessons.Lesson("Mine", (lessons.Page("A", write_link(scene), "", ""),))
     )
     assert lessons.turn(scene, lessons.OWN, 0, lessons.read_lesson(written)).runs == scene.runs
+
+
+def test_the_page_names_a_line_without_effect_and_keeps_words_apart():
+    parts = answer(request("rule=mine: v = beta*v + g; Δθ = -lr*g; θ += Δθ&opt=mine")).parts
+    assert "Without effect on θ: v." in json.loads(parts["html.runs"].text)
+    assert "<mo>⋅</mo><mi>g</mi>" in json.loads(parts["html.explain"].text)

@@ -1,7 +1,8 @@
 """An update rule as people type it, read by the grammar of formulas. No text is ever executed.
 
-names.py gives runs of letters their meaning, statements.py cuts the assignments apart, trees.py
-turns the grammar's trees into a rule's, and moments.py resolves subscripts such as m_{t−1}.
+notations.py turns other books' letters into ours, names.py gives runs of letters their meaning,
+statements.py cuts the assignments apart, trees.py turns the grammar's trees into a rule's, and
+moments.py resolves subscripts such as m_{t−1}.
 """
 
 import ast
@@ -9,8 +10,14 @@ import re
 
 from descent_lab.readers.rules.moments import without_moments
 from descent_lab.readers.rules.names import glued, resolved
+from descent_lab.readers.rules.notations import counted_by_k, our_names, renamed, respelled
 from descent_lab.readers.rules.statements import split
-from descent_lab.readers.rules.trees import rule_tree, with_one_gradient, with_plain_operators
+from descent_lab.readers.rules.trees import (
+    refuse_slips,
+    rule_tree,
+    with_one_gradient,
+    with_plain_operators,
+)
 from landscapes import Formula, FormulaError
 from landscapes.notation import GREEK
 from landscapes.reader.characters import scan
@@ -24,7 +31,6 @@ from optim.rule import Assignment, RuleError
 LONGEST = 1000  # characters
 MOST_LINES, MOST_OPERATIONS, MOST_KNOBS, MOST_EVALUATIONS = 24, 120, 8, 4
 
-_LATEX_LAYOUT = re.compile(r"\\(?:begin|end)\s*\{(?:align(?:ed)?|gather(?:ed)?|split)\*?\}")
 _LETTERS = GREEK | {"eps": "ε", "grad": "∇L", "loss": "L"}
 
 
@@ -43,12 +49,14 @@ def read_optimizer(key: str, text: str) -> Optimizer:
 def _read_rule(text: str) -> Rule:
     if len(text) > LONGEST:
         raise FormulaError("A rule can be at most {most} characters long.", most=LONGEST)
-    text = essentials(_LATEX_LAYOUT.sub(lambda found: " " * len(found[0]), text))
-    statements = split(glued(scan(text)), text)
+    text = respelled(essentials(text))
+    statements = split(glued(counted_by_k(scan(text))), text)
     if len(statements) > MOST_LINES:
         raise FormulaError("A rule can have at most {most} lines.", most=MOST_LINES)
-    targets = [statement.target.text for statement in statements]
-    trees = [parse(resolved(statement.body, targets, text), text) for statement in statements]
+    names = our_names([statement.target.text for statement in statements])
+    targets = [renamed(statement.target, names).text for statement in statements]
+    bodies = ([renamed(token, names) for token in statement.body] for statement in statements)
+    trees = [parse(resolved(body, targets, text), text) for body in bodies]
     # Counted before anything walks the trees, which bounds how deep that recurses.
     if Formula(ast.Tuple(trees)).operations > MOST_OPERATIONS:
         raise FormulaError("A rule can hold at most {most} operations.", most=MOST_OPERATIONS)
@@ -62,6 +70,7 @@ def _read_rule(text: str) -> Rule:
         raise FormulaError(
             "A rule can take at most {most} gradients or losses a step.", most=MOST_EVALUATIONS
         )
+    refuse_slips(rule)
     return rule
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from landscapes import FormulaError
-from landscapes.notation import GREEK
+from landscapes.notation import CHANGE, GREEK
 from landscapes.reader.array_notation import with_keywords, with_norm_orders
 from landscapes.reader.punctuation import ENDS_OPERAND, punctuate
 from landscapes.reader.tokens import LETTERS, OPENERS, Token, bracketed, unknown_word
@@ -25,6 +25,7 @@ _FUNCTIONS = FUNCTION_NAMES | {
 }
 _GRADIENTS = ("grad", "gradient", "nabla")
 _LOSSES = ("L", "loss", "f", "F", "J", "l")
+_LOSSES_AFTER_NABLA = (*_LOSSES, "Q", "E", "C", "cost")
 _SPELLINGS = {"epsilon": "eps", "lambda_": "lambda"}
 _ACCENTED = re.compile(rf"([a-zA-Z]|{'|'.join(GREEK)})(hat|bar|tilde)")
 _MOMENT = re.compile(r"[tk](?:[-+]\d)?")
@@ -37,6 +38,9 @@ def glued(tokens: list[Token]) -> list[Token]:
         token = rest.pop(0)
         if token.kind in LETTERS:
             token = _with_suffixes(token, rest)
+        elif token.kind == "Δ" and rest and rest[0].kind in LETTERS:  # Δθ is a name of its own
+            name = _with_suffixes(rest.pop(0), rest)
+            token = replace(name, text=f"{CHANGE}_{name.text}", start=token.start)
         result.append(token)
     return result
 
@@ -112,15 +116,19 @@ def _gradient(nabla: Token, rest: list[Token]) -> list[Token]:
     """∇_θ f_t(…) and its like. Without a point, it is taken at θ."""
     if rest[1:] and rest[0].kind == "_":
         del rest[: len(bracketed(rest[1:])) + 3 if _opens(rest[1:]) else 2]
-        if rest[:1] and rest[0].text.partition("@")[0] in _LOSSES:
+        if _names_the_loss(rest):
             del rest[0]
-    elif rest and nabla.kind == "∇" and rest[0].text.partition("@")[0] in _LOSSES:
+    elif nabla.kind == "∇" and _names_the_loss(rest):
         del rest[0]
     function = replace(nabla, kind="FUNC", text="grad")
     if _opens(rest):
         return [function]
     point = (("(", "("), ("NAME", THETA), (")", ")"))
     return [function, *(replace(nabla, kind=kind, text=text) for kind, text in point)]
+
+
+def _names_the_loss(rest: list[Token]) -> bool:
+    return bool(rest) and re.split("[@_]", rest[0].text)[0] in _LOSSES_AFTER_NABLA
 
 
 def _word(token: Token, assigned: set[str], *, is_called: bool) -> list[Token]:
@@ -134,12 +142,14 @@ def _word(token: Token, assigned: set[str], *, is_called: bool) -> list[Token]:
         return [replace(token, kind="FUNC", text="loss")]
     if token.style == "command":
         raise unknown_word(token)
-    if factors := _factors(name, known):
+    factors = _factors(name, known)
+    is_doubled = len(set(factors)) < len(factors)  # a slip, or a square
+    if factors and not is_doubled:
         factors[-1] += at + moment
         return [replace(token, text=factor) for factor in factors]
     if is_called and len(name.partition("_")[0]) > 1 and name.partition("_")[0] not in known:
         raise unknown_word(token)
-    if re.fullmatch(r"[a-z]_[2-9]", name) and name[0] in known:  # g2, or g₂
+    if is_doubled or (re.fullmatch(r"[a-z]_[2-9]", name) and name[0] in known):  # gg, g2 or g₂
         raise FormulaError(
             "{text} is never assigned. Write a power as g^2.",
             token.place,

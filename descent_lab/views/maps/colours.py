@@ -97,7 +97,9 @@ def legend(chart: Chart) -> list[tuple[list[list[str]], str]]:
         high=high,
     )
     if not (sample.steps >= 0).any():
-        arrives = _("Reaches a minimum. Few or none do here, so try more steps.")
+        arrives = _(
+            "Reaches a minimum, as few or none do in {steps} steps", steps=chart.setup.steps
+        )
     entries = [
         ([_ends_of_ramp(hue) for hue in sorted(set(hues) or {0})], arrives),
         ([_ends_of_ramp(_UNSETTLED)], _("Has not settled; darker means a higher final loss")),

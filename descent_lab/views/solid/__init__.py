@@ -1,12 +1,14 @@
 """The surface in three dimensions, with the paths on it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from descent_lab.experiments.plane import plane, projected
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.clipping import inside, line_in_view
-from descent_lab.figures.drawing import Box, Drawing, Drawn, escaped
+from descent_lab.figures.drawing import FADED, Box, Drawing, Drawn, escaped
 from descent_lab.figures.parts import Part, shared_part
 from descent_lab.scene import Scene
 from descent_lab.views.solid.ground import CEILING, Relief, solid
@@ -48,6 +50,9 @@ def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     ground, marks = figure["data"]
     drawing.add([ground | ({"colorscale": _IN_GREY} if drawing.lines_only else {}), marks], {})
     for drawn in drawing.paths:
+        if drawing.shows_the_rest and drawing.step is not None:
+            whole = _path(scene, replace(drawing, step=None), drawn)[:1]
+            drawing.add([line | {"opacity": FADED, "showlegend": False} for line in whole], {})
         drawing.add(_path(scene, drawing, drawn), {})
 
 

@@ -17,7 +17,7 @@ from landscapes.notation import letter
 from optim import Anatomy
 
 _TITLE, _GAP = 26, 10  # px
-_LABEL_DISTANCE = 14  # px
+_LABEL_DISTANCE, _HEAD = 14, 8  # px
 _SHORTEST_LABELLED = 3  # px
 _GRID, _LEVELS = 61, 14
 _GREY_PARTS = {"ink": "#bdbdbd", "muted": "#777777"}  # without colour; the other parts are ink
@@ -68,7 +68,8 @@ def _draw_run(setup: Setup, drawn: Drawn, row: int, drawing: Drawing, box: Box) 
         axes,
     )
     pixel = (view[1] - view[0]) / area.width
-    annotations = _arrows(found, row, pixel=pixel, grey=drawing.lines_only)
+    shafts, annotations = _arrows(found, row, pixel=pixel, grey=drawing.lines_only)
+    drawing.add(shafts, axes)
     away = at - (x, y)
     text = words["here" if (at == origin).all() else "ahead"]
     annotations.append(_label(text, at, np.array([0, 1.7 * (np.sign(away[1]) or 1)]), colour))
@@ -99,18 +100,24 @@ def _contours(setup: Setup, view: View, at: Array, row: int) -> list[Json]:
     ]
 
 
-def _arrows(found: Anatomy, row: int, *, pixel: float, grey: bool) -> list[Json]:
-    shown, lines, labels = arrows(found), [], []
+def _arrows(found: Anatomy, row: int, *, pixel: float, grey: bool) -> tuple[list[Json], list[Json]]:
+    """Traces and annotations. Plotly's arrows cannot be dashed, so such a shaft is a trace."""
+    shown, shafts, lines, labels = arrows(found), [], [], []
     for arrow, sides in zip(shown, label_sides(shown), strict=True):
         start, end = arrow.start[:, row], arrow.end[:, row]
         if not np.hypot(*(end - start)) > _SHORTEST_LABELLED * pixel:
             continue
         colour = _GREY_PARTS.get(arrow.colour, style.INK) if grey else f"var(--{arrow.colour})"
-        lines.append(_arrow(arrow, start, end, colour))
+        tail = start
+        if arrow.dashed:
+            line = {"color": colour, "width": arrow.width, "dash": "5px,4px"}
+            shafts.append(_scatter(np.array([start, end]), mode="lines", line=line))
+            tail = end - _HEAD * pixel * (end - start) / np.hypot(*(end - start))
+        lines.append(_arrow(arrow, tail, end, colour))
         if arrow.label:
             spot = start + arrow.label_at * (end - start)
             labels.append(_label(arrow.label, spot, sides[:, row], style.INK if grey else colour))
-    return lines + labels
+    return shafts, lines + labels
 
 
 def _arrow(arrow: Arrow, start: Array, end: Array, colour: str) -> Json:
@@ -125,7 +132,6 @@ def _arrow(arrow: Arrow, start: Array, end: Array, colour: str) -> Json:
         "arrowwidth": arrow.width,
         "arrowhead": 2,
         "arrowsize": min(1.3, 3.2 / arrow.width),
-        "opacity": 0.6 if arrow.dashed else 1,  # Plotly's arrows cannot be dashed
     }
 
 

@@ -1,4 +1,5 @@
-// Every use of a part of Plotly that it does not promise to keep.
+// Every use of a part of Plotly that it does not promise to keep. The styles also rely on the class
+// that it gives each trace, "trace" and its uid, to fade the runs.
 // tests/delivery/test_private_parts.py notices when an upgrade breaks one.
 
 /** @param {PlotElement} plot @returns {Json} */

@@ -90,9 +90,11 @@ export class StartHandles {
     const grip = keepsOffset ? toPixels(panel, ...this.#point) : [across, down];
     const done = new AbortController();
     const options = { signal: done.signal, capture: true };
+    let [dx, dy] = [0, 0];
     /** @param {PointerEvent} event */
-    const follow = (event) => {
-      const [dx, dy] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    const follow = ({ clientX, clientY }) => {
+      if (dx === clientX - press.clientX && dy === clientY - press.clientY) return;
+      [dx, dy] = [clientX - press.clientX, clientY - press.clientY];
       if (held >= 0) this.#moveTo(panel, grip[0] + dx, grip[1] + dy);
       else if (Math.hypot(dx, dy) > SLIP) done.abort();
     };
@@ -101,7 +103,9 @@ export class StartHandles {
       if (!keepsOffset) this.#moveTo(panel, event.clientX - box.left, event.clientY - box.top);
       done.abort();
     };
-    addEventListener("pointermove", follow, options);
+    // The first comes without waiting for the next frame, in the browsers that have it.
+    for (const type of ["pointerrawupdate", "pointermove"])
+      addEventListener(type, (event) => follow(/** @type {PointerEvent} */ (event)), options);
     addEventListener("pointerup", release, options);
     for (const type of ["pointercancel", "pointerdown"]) addEventListener(type, () => done.abort(), options);
   }

@@ -1,0 +1,64 @@
+"""Other books' and programs' ways to write θ, the gradient and the step, turned into ours.
+
+A text is only ever replaced by one of the same length, so that an error keeps its place.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from landscapes.reader.tokens import Token
+from optim.rule import GRADIENT, STEP_NUMBER, THETA
+
+_PARAMETERS = (THETA, "x", "w", "W", "X", "params", "param", "weights")  # the first one assigned
+_GRADIENTS = ("grads", "gradients")
+_COUNTERS = ("i", "iter", "iteration", "epoch")
+
+_ANY_THETA = r"(?:θ|\\?theta|[xwWp]|params?)"
+_PARTIAL = rf"(?:∂|\\partial)\s*[A-Za-z]\s*(?:/|\}}\s*\{{)\s*(?:∂|\\partial)\s*{_ANY_THETA}(?:_t)?"
+_SQUARED = r"(?:²|\^2|\^\{2\})"
+_SPELLINGS = {
+    r"\\(?:begin|end)\s*\{(?:align(?:ed)?|gather(?:ed)?|split)\*?\}": "",
+    r"\bdef\s+\w+\s*\([^()]*\)\s*:": "",
+    r"\breturn\s+\w+(?:\s*,\s*\w+)*\s*$": "",
+    rf"\b{_ANY_THETA}\.grad\b": "∇L",
+    rf"\\frac\s*\{{{_PARTIAL}\s*\}}|{_PARTIAL}": "∇L",
+    # The running means of squares, as Adadelta's paper writes them.
+    rf"\bE\[g{_SQUARED}\]": "E_g",
+    rf"\bE\[(?:Δ|\\Delta)\s*{_ANY_THETA}{_SQUARED}\]": "E_d",
+}
+_RAISED_MOMENT = r"\^\{\(([tkni](?:\s*[-+]\s*\d)?)\)\}"  # as in θ^{(t+1)}
+
+
+def respelled(text: str) -> str:
+    for pattern, ours in _SPELLINGS.items():
+        for found in re.finditer(pattern, text):
+            # At the right end, where a subscript may follow.
+            text = text[: found.start()] + ours.rjust(len(found[0])) + text[found.end() :]
+    if re.search(rf"{_RAISED_MOMENT}\s*(?:=|:=|←|\\leftarrow|\\gets)", text):  # or it is a power
+        text = re.sub(_RAISED_MOMENT, r"_{ \1 }", text)
+    return text
+
+
+def counted_by_k(tokens: list[Token]) -> list[Token]:
+    """The letter in a subscript such as θ_{n+1} counts the steps, as k does."""
+    spelled = " ".join(token.text for token in tokens)
+    counter = re.search(r"_ [{(] ([nij]) [-+] \d", spelled)
+    if not counter:
+        return tokens
+    return [replace(token, text="k") if token.text == counter[1] else token for token in tokens]
+
+
+def our_names(targets: Collection[str]) -> dict[str, str]:
+    """For each name that stands for θ, g or t in a rule that assigns these, that letter."""
+    assigned = {target.partition("@")[0] for target in targets}
+    theta = next((name for name in _PARAMETERS if name in assigned), THETA)
+    gradients = () if GRADIENT in assigned else (*_GRADIENTS, f"d{theta}", f"d_{theta}")
+    names = dict.fromkeys(gradients, GRADIENT) | dict.fromkeys(_COUNTERS, STEP_NUMBER)
+    return {name: ours for name, ours in names.items() if name not in assigned} | {theta: THETA}
+
+
+def renamed(token: Token, names: dict[str, str]) -> Token:
+    name, at, moment = token.text.partition("@")
+    is_theirs = token.kind == "NAME" and name in names
+    return replace(token, text=names[name] + at + moment) if is_theirs else token
