@@ -15,7 +15,7 @@ from descent_lab.scene import read_link
 
 torch.set_num_threads(1)
 
-STEPS, CELLS = 500, 256
+STEPS, CELLS, TURNS = 500, 256, 3
 TYPED_ADAMW = (
     "rule=mine: u = b u + (1 - b) g; s = c s + (1 - c) g^2;"
     " θ = θ (1 - η w) - η (u / (1 - b^t)) / (sqrt(s / (1 - c^t)) + ε)"
@@ -60,11 +60,11 @@ def in_torch(start, loss, make_optimizer):
     return theta.detach().numpy()
 
 
-def compared(ours, theirs, repeats):
-    """In turns, so that a slow spell of the machine falls on both."""
-    turns = [(measure.best(ours, 1), measure.best(theirs, 1)) for _ in range(repeats)]
+def compared(ours, theirs, in_a_row):
+    """The best of each, in turns, so that a slow spell of the machine falls on both."""
+    turns = [(measure.best(ours, in_a_row), measure.best(theirs, in_a_row)) for _ in range(TURNS)]
     our_time, their_time = np.min(turns, axis=0)
-    return [f"{their_time:.0f}", f"{our_time:.1f}", f"{their_time / our_time:.1f}"]
+    return [f"{their_time:.0f}", f"{our_time:.2f}", f"{their_time / our_time:.1f}"]
 
 
 def row(name, link, loss, make_optimizer):
@@ -79,7 +79,7 @@ def row(name, link, loss, make_optimizer):
     np.testing.assert_allclose(path().path[-1], their_path(), atol=1e-3)
     our_map = partial(maps.basins, scene.setup, run, *x_and_y)
     their_map = partial(in_torch, starts, loss, make_optimizer)
-    return [name, *compared(path, their_path, 9), *compared(our_map, their_map, 3)]
+    return [name, *compared(path, their_path, 5), *compared(our_map, their_map, 1)]
 
 
 if __name__ == "__main__":

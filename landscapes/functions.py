@@ -102,6 +102,10 @@ class SampledLoss(ArrayLoss):
         return False  # nothing is known of it
 
     @property
+    def is_total(self) -> bool:
+        return False
+
+    @property
     def is_pointwise(self) -> bool:
         return not self._takes_batches
 

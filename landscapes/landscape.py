@@ -19,6 +19,8 @@ _FIRST_PROBE, _SECOND_PROBE = 1e-3, 3e-4
 _CURVATURES_AGREE = 0.2
 _STEP_LEFT = 0.03  # of the radius, after one step of Newton's method
 _AN_AREA = 0.1  # of a circle's samples: more than a curve through it would hit
+# By whether the ground curves up along some axis, and then whether it curves down along one.
+_KINDS = np.array([["flat", "maximum"], ["minimum", "saddle"]])
 _TURNS = np.arange(300)
 _AT_ALL_SCALES = np.geomspace(1e-9, 1e9, len(_TURNS)) * np.array([np.cos(_TURNS), np.sin(_TURNS)])
 
@@ -51,6 +53,11 @@ class Landscape(ABC):
     @property
     def is_steady(self) -> bool:
         """Whether training is known to give the same gradient at every step."""
+        return False
+
+    @property
+    def is_total(self) -> bool:
+        """Whether the loss is known to be defined everywhere."""
         return False
 
     @property
@@ -100,21 +107,23 @@ class Landscape(ABC):
     def classify(self, points: Array, radius: Array) -> tuple[NDArray[np.str_], Array]:
         """The kind ("" for none) and place of a critical point within `radius` of each point."""
         first = Quadratic.at(self.gradient, points, _FIRST_PROBE * radius)
-        near = _length(first.step) <= 1.5 * radius
-        moved = points + np.where(near, first.step, 0)
+        step = first.step
+        near = _length(step) <= 1.5 * radius
+        moved = points + np.where(near, step, 0)
         # At a kink the step overshoots, and the point itself is the better estimate.
-        improves = _length(self.gradient(moved)) <= _length(self.gradient(points)) / 2
+        improves = _length(self.gradient(moved)) <= _length(first.gradient) / 2
         centres = np.where(improves, moved, points)
 
         up, down = (first.curvatures > 0).any(axis=0), (first.curvatures < 0).any(axis=0)
-        kind = np.select([~near, up & down, up, down], ["", "saddle", "minimum", "maximum"], "flat")
+        kind = np.where(near, _KINDS[up.astype(int), down.astype(int)], "")
         if len(points) == 2:
             # Curvature settles most points. The rest are kinks, poles, flat spots or mere slopes.
             second = Quadratic.at(self.gradient, moved, _SECOND_PROBE * radius)
             change = np.abs(second.curvatures - first.curvatures)
             regular = near & (change < _CURVATURES_AGREE * np.abs(first.curvatures)).all(axis=0)
             regular &= _length(second.step) <= _STEP_LEFT * radius
-            kind[~regular] = self.ring(centres[:, ~regular], radius[~regular]).kind
+            if not regular.all():
+                kind[~regular] = self.ring(centres[:, ~regular], radius[~regular]).kind
         return kind, centres
 
 

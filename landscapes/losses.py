@@ -34,6 +34,10 @@ class Loss(Landscape):
         return True
 
     @property
+    def is_total(self) -> bool:
+        return True
+
+    @property
     def derivatives(self) -> str:
         return "exact derivatives"
 
@@ -76,6 +80,10 @@ class FormulaLoss(Loss):
     @property
     def cost(self) -> int:
         return max(self.formula.operations, 1)
+
+    @property
+    def is_total(self) -> bool:
+        return self.formula.program.total
 
     @property
     def is_analytic(self) -> bool:

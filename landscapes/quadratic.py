@@ -13,7 +13,8 @@ def measured_hessian(gradient: Gradient, points: Array, radius: Array | float) -
     """The Hessian as it looks at this radius, where a kink is a steep bend."""
     size = len(points)
     shifts = radius * np.eye(size).reshape(size, size, *[1] * (points.ndim - 1))
-    slopes = gradient(points[:, None] + shifts) - gradient(points[:, None] - shifts)
+    around = gradient(points[:, None] + np.concatenate([shifts, -shifts], axis=1))
+    slopes = around[:, :size] - around[:, size:]
     return np.asarray((slopes + slopes.swapaxes(0, 1)) / (4 * radius))
 
 
@@ -21,6 +22,7 @@ def measured_hessian(gradient: Gradient, points: Array, radius: Array | float) -
 class Quadratic:
     """For each of n points, along each main axis. Arrays have the points on their last axis."""
 
+    gradient: Array  # (coordinate, n)
     axes: Array  # (coordinate, axis, n)
     curvatures: Array  # (axis, n), rising; exactly 0 where they are lost in rounding
     moves: Array  # (axis, n): Newton's step along each axis; NaN where the loss is undefined
@@ -31,7 +33,8 @@ class Quadratic:
         known = np.isfinite(hessian).all(axis=(0, 1))
         hessian = np.where(known, hessian, 0)
         curvatures, axes = _eigenpairs(hessian)
-        slopes = (axes * gradient(points)[:, None]).sum(axis=0)
+        at_points = gradient(points)
+        slopes = (axes * at_points[:, None]).sum(axis=0)
 
         # Along the floor of a level valley, the slope and the curvature are both rounding noise,
         # and their ratio means nothing.
@@ -40,7 +43,7 @@ class Quadratic:
         moves = np.clip(-slopes / (curvatures + 0.0), -_LONGEST_STEP, _LONGEST_STEP)
         moves = np.where(np.abs(slopes) <= noise, 0, moves)
         curvatures = np.where(np.abs(curvatures) <= noise / radius, 0, curvatures)
-        return cls(axes, curvatures, np.where(known, moves, np.nan))
+        return cls(at_points, axes, curvatures, np.where(known, moves, np.nan))
 
     @property
     def step(self) -> Array:

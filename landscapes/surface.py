@@ -105,6 +105,10 @@ class Surface(Landscape):
         return self.loss.is_steady
 
     @property
+    def is_total(self) -> bool:
+        return self.loss.is_total
+
+    @property
     def is_analytic(self) -> bool:
         return self.loss.is_analytic
 

@@ -61,7 +61,8 @@ class Batch:
         with np.errstate(all="ignore"):
             loss = self.objective.value(path.T)
         outcome = Outcome(self.outcome[at])
-        if not (finite := np.isfinite(loss)).all():  # it overflowed on the way, and then came back
+        finite = np.isfinite(loss)
+        if not finite.all():  # it overflowed on a spike, amid ground that `judge` found modest
             rows = finite.argmin()
             path, loss, outcome, settled = path[:rows], loss[:rows], Outcome.DIVERGED, -1
         derivatives = self.objective.derivatives

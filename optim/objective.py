@@ -45,6 +45,10 @@ class Objective(Protocol):
         """Whether training gives the same gradient at every step."""
 
     @property
+    def is_total(self) -> bool:
+        """Whether the loss is defined everywhere, so that it can fail only by overflowing."""
+
+    @property
     def derivatives(self) -> str:
         """How they are found, in words."""
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from landscapes import SURFACES, from_formula
-from optim import run
+from optim import run, run_batch
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,16 @@ def test_an_overflowing_path_ends_at_its_last_finite_point():
     # x is (−10)^t, so the loss 10^2t is finite up to t = 154.
     assert len(trace.path) == len(trace.loss) == 155
     assert np.isfinite(trace.loss).all()
+
+
+def test_a_run_that_lands_outside_the_domain_ends_there_in_a_map_too():
+    # Undefined for |x| < 0.2. From −0.7, the slope is −0.7/√0.45 − 5.4, so step 1 lands at −0.056.
+    # The next gradient is taken further ahead, beyond the gap, and would lead on to the minimum.
+    surface = from_formula("sqrt(x^2 - 0.04) + (x - 2)^2 + y^2")
+    starts = np.repeat([[-0.7], [0.0]], 30, axis=1)
+    batch = run_batch("nag-lookahead", surface, starts, 300, alpha=0.1, beta=0.9)
+    assert set(batch.outcome) == {"undefined"}
+    assert (batch[0].outcome, batch[0].path.tolist()) == ("undefined", [[-0.7, 0.0]])
 
 
 def test_zero_over_zero_in_a_rule_is_not_called_divergence():
