@@ -1,5 +1,6 @@
 """Descent Lab: watch gradient-based optimizers move over a loss surface."""
 
+# This also enters the views in scene/modes.py, before any scene is made.
 from descent_lab.notebook import Shown, rule, show
 
 __all__ = ["Shown", "rule", "show"]

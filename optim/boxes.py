@@ -40,6 +40,8 @@ class Boxes:
         return np.asarray((high.max(axis=0) - low.min(axis=0)).max(axis=0))
 
     def corners(self) -> Array:
-        """Of the box around each whole path in the plane, as (coordinate, corner, run)."""
-        (left, bottom), (right, top) = self.low.min(axis=0), self.high.max(axis=0)
-        return np.array([[left, left, right, right], [bottom, top, bottom, top]])
+        """Four of the box around each whole path, as (coordinate, corner, run)."""
+        low, high = self.low.min(axis=0), self.high.max(axis=0)
+        corners = np.stack([low, low, high, high], axis=1)
+        corners[0, 1], corners[0, 2] = high[0], low[0]
+        return corners

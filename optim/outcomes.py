@@ -85,7 +85,7 @@ def _finite_rows(objective: Objective, path: Array, boxes: Boxes) -> Runs:
     """For each run, how many rows come before the first whose point or loss is not finite."""
     rows = np.full(path.shape[2], len(path))
     doubtful = np.ones(len(rows), dtype=bool)
-    if objective.is_total and path.shape[1] == 2:
+    if objective.is_total:
         # Then only an overflow ends a run, and a loss that is modest all around it does not.
         corners = boxes.corners()
         modest = (np.abs(objective.value(corners)) < _SQUARE_OVERFLOWS) & np.isfinite(corners)

@@ -34,6 +34,16 @@ def test_the_first_screen_holds_everything_and_plays_once(visit, server):
     assert all(url.startswith((server, "blob:", "data:")) for url in lab.requests)
 
 
+def test_moving_the_play_bar_fetches_nothing(visit):
+    lab = visit(BOWL)
+    lab.requests.clear()
+    for step in (7, 9):
+        lab["[data-play=scrub]"].fill(str(step))
+        lab.page.wait_for_url(f"**at={step}*")
+    lab.page.wait_for_timeout(500)  # a browser looks for the page's icon a moment later
+    assert [url for url in lab.requests if url.startswith("http")] == []
+
+
 def test_reduced_motion_shows_the_finished_paths(visit):
     assert visit(BOWL).step == 40
 

@@ -72,7 +72,8 @@ def main() -> None:
     body = b"{}"
     place = st.container()  # held from the outset, so that a report never takes the page's place
     if sent is None:
-        st.set_page_config(page_title="Descent Lab", layout="wide")
+        # A browser would fetch Streamlit's own icon again each time that the address changes.
+        st.set_page_config(page_title="Descent Lab", page_icon="📉", layout="wide")
     else:
         body, committed = _session().receive(sent, _reporter)
         if committed:
