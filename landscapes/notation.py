@@ -17,8 +17,9 @@ def letter(name: str) -> str:
     base, bar, index = name.partition("_")
     if base == CHANGE and index:
         return f"Δ{letter(index)}"
-    if index in _MARKS:
-        return SYMBOLS.get(base, base) + _MARKS[index]
+    mark, _bar, rest = index.partition("_")
+    if mark in _MARKS:
+        return SYMBOLS.get(base, base) + _MARKS[mark] + (bar + rest if rest else "")
     if index.isdigit():
         return SYMBOLS.get(base, base) + index.translate(_SUBSCRIPTS)
     return SYMBOLS.get(base, base) + (bar + index if index else "")

@@ -8,8 +8,8 @@ import numpy as np
 from optim.knobs import ALPHA, BETA, DECAY, EPS, GAMMA, Knob
 from optim.optimizer import Optimizer, Pace
 from optim.recognition import twin_of
-from optim.rule import STEP_NUMBER, THETA, Rule, RuleError
-from optim.stepping import by_name, first_state, take_step
+from optim.rule import STEP_NUMBER, THETA, Rule, RuleError, in_order, names_read
+from optim.stepping import by_name, first_state, on_a_slope, take_step
 
 # These only choose first values and the ranges of sliders. No name changes what a rule does.
 RATE_NAMES = ("alpha", "lr", "eta", "learning_rate", "step_size", "stepsize", "alpha_0", "eta_0")
@@ -25,6 +25,7 @@ _RESERVED = ("optimizer", "objective", "start", "steps", "effects", "pause")  # 
 _ANY_NUMBER = (-1e30, 1e30)
 _FADING = BETA.at(0.9, "a decay")
 _OTHER = Knob("", "a number in the rule", 0.1, _ANY_NUMBER, (1e-4, 100.0), "log-or-off")
+_SMOOTHNESS = Knob("", "1 over the learning rate", 100.0, _ANY_NUMBER, (0.1, 1e5), "log")
 _STEEP = 1e4  # a gradient this many times larger shows whether the steps grow with it
 
 
@@ -47,6 +48,7 @@ def custom_optimizer(key: str, rule: Rule, text: str) -> Optimizer:
         knobs=tuple(k if k.name == rate_knob else replace(k, limits=_ANY_NUMBER) for k in knobs),
         pace=pace,
         rate_knob=rate_knob,
+        smoothness_knob=next((k.name for k in knobs if k.meaning == _SMOOTHNESS.meaning), ""),
         heavy_ball=heavy_ball,
         text=text,
     )
@@ -55,18 +57,45 @@ def custom_optimizer(key: str, rule: Rule, text: str) -> Optimizer:
 def _suited_knobs(rule: Rule) -> tuple[str, list[Knob]]:
     """The learning rate's name, and every knob: that one first, and those folded away last."""
     kinds = {name: _BY_NAME.get(name) or _kind_by_use(rule, name) for name in rule.knobs}
-    named = [name for name in RATE_NAMES if name in kinds]
-    rate_knob = [*named, *(name for name, kind in kinds.items() if kind is _OTHER), ""][0]
+    rate_knob = next((name for name in RATE_NAMES if name in kinds), "")
+    # Some books call it ε.
+    unknown = [name for kind in (_OTHER, EPS) for name in kinds if kinds[name] is kind]
+    if not rate_knob:
+        growth = {name: _growth(rule, kinds, name) for name in unknown}
+        rates = [name for name in unknown if np.isclose(growth[name], 2)]
+        divisors = [name for name in unknown if np.isclose(growth[name], 1 / 2)]
+        if divisors and not rates:  # as in a step of 1/L
+            kinds[divisors[0]] = _SMOOTHNESS
+        else:
+            rate_knob = [*rates, *(name for name in unknown if kinds[name] is _OTHER), ""][0]
     kinds |= {rate_knob: ALPHA} if rate_knob else {}
     knobs = [replace(kind, name=name) for name, kind in kinds.items()]
     return rate_knob, sorted(knobs, key=lambda k: (k.name != rate_knob, k.advanced, k.name))
 
 
+def _growth(rule: Rule, kinds: dict[str, Knob], knob: str) -> float:
+    """By what factor the first step grows when this knob doubles."""
+    usual = {name: kind.default for name, kind in kinds.items()}
+    single, double = (_first_step(rule, usual | {knob: value}) for value in (1.0, 2.0))
+    return double / single if single else 0
+
+
 def _kind_by_use(rule: Rule, knob: str) -> Knob:
     uses = ((line.name, node) for line in rule.lines for node in ast.walk(line.tree))
-    if not any(_is_a_decay(knob, target, node) for target, node in uses):
-        return _OTHER
-    return GAMMA if knob == GAMMA.name and "sqrt" in rule.called else _FADING
+    if any(_is_a_decay(knob, target, node) for target, node in uses):
+        return GAMMA if knob == GAMMA.name and "sqrt" in rule.called else _FADING
+    return EPS if _is_a_guard(rule, knob) else _OTHER
+
+
+def _is_a_guard(rule: Rule, knob: str) -> bool:
+    """A guard is added, in a denominator, to something that the rule computes."""
+    fractions = (n for n in rule.nodes if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Div))
+    for node in (part for fraction in fractions for part in in_order(fraction.right)):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+            has_knob = knob in (ast.unparse(node.left), ast.unparse(node.right))
+            if has_knob and not rule.assigned.isdisjoint(names_read(node)):
+                return True
+    return False
 
 
 def _is_a_decay(knob: str, target: str, node: ast.AST) -> bool:
@@ -79,17 +108,19 @@ def _is_a_decay(knob: str, target: str, node: ast.AST) -> bool:
     return False
 
 
-@np.errstate(all="ignore")
 def _pace(rule: Rule, knobs: list[Knob]) -> Pace:
     """α is a rate if steeper ground makes the first step longer, and otherwise a step length."""
     if {"loss", "search"} & {*rule.called}:
         return ("rate", 10) if "search" in rule.called else ("unit", 1)
-    given = first_state(rule, np.zeros(2)) | {knob.name: knob.default for knob in knobs}
-
-    def first_step(slope: float) -> float:
-        results = take_step(rule, given | {STEP_NUMBER: 1.0}, {"grad": lambda at: 0 * at + slope})
-        return float(np.abs(by_name(rule, results)[THETA]).max())
-
-    if first_step(_STEEP) > np.sqrt(_STEEP) * first_step(1.0):
+    usual = {knob.name: knob.default for knob in knobs}
+    if _first_step(rule, usual, slope=_STEEP) > np.sqrt(_STEEP) * _first_step(rule, usual):
         return "rate", 0.5 if rule.state else 1
     return "stride", 1 if rule.state else 0.2
+
+
+@np.errstate(all="ignore")
+def _first_step(rule: Rule, knobs: dict[str, float], slope: float = 1.0) -> float:
+    """Its length, from the origin on a plain slope."""
+    given = first_state(rule, np.zeros(2)) | knobs | {STEP_NUMBER: 1.0}
+    results = take_step(rule, given, on_a_slope(np.full(2, slope)))
+    return float(np.abs(by_name(rule, results)[THETA]).max())

@@ -102,6 +102,11 @@ MISTAKES = (
         (_slip("(M := N + B * M)", "(M := (1 - B) * N + B * M)"),),
     ),
     Mistake(
+        "no factor (1 − β)",
+        "A factor (1 − β) is missing: an average is βm + (1 − β)g, and not βm + g.",
+        (_slip("(M := B * M + (1 - B) * N)", "(M := B * M + N)"),),
+    ),
+    Mistake(
         "a state that is not kept",
         "The state starts at 0 in every step: keep m and n from one step to the next.",
         (_state_not_kept,),

@@ -24,6 +24,7 @@ class Optimizer:
     knobs: tuple[Knob, ...] = field(compare=False)
     pace: Pace = field(compare=False)
     rate_knob: str = field(default="alpha", compare=False)  # the learning rate, if it has one
+    smoothness_knob: str = field(default="", compare=False)  # L, in a step of 1/L
     citation: str = field(default="", compare=False)
     note: str = field(default="", compare=False)
     group: str = field(default="Core", compare=False)
@@ -44,7 +45,9 @@ class Optimizer:
         """Knob values for a surface that suits this descent rate, step length and momentum."""
         unit, factor = self.pace
         units = {"rate": rate, "stride": stride, "least": min(2 * rate, stride), "unit": 1.0}
-        suited = {self.rate_knob: float(f"{factor * units[unit]:.2g}")}
+        alpha = factor * units[unit]
+        exact = {self.rate_knob: alpha, self.smoothness_knob: 1 / alpha}
+        suited = {name: float(f"{value:.2g}") for name, value in exact.items()}
         if unit == "rate":
             suited = {"beta": inertia} | suited
         return {knob.name: suited.get(knob.name, knob.default) for knob in self.knobs}

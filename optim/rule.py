@@ -62,7 +62,7 @@ class Rule:
         rule = tuple(lines)
         assigns_g = any(line.name == GRADIENT for line in rule)
         takes_gradient = any(calls(line.tree, "grad") for line in rule)
-        if GRADIENT in _read_first(rule) and not (assigns_g and takes_gradient):
+        if GRADIENT in read_first(rule) and not (assigns_g and takes_gradient):
             rule = (Assignment(GRADIENT, call("grad", ast.Name(THETA))), *rule)
         return cls(rule)
 
@@ -85,12 +85,12 @@ class Rule:
     @cached_property
     def state(self) -> tuple[str, ...]:
         """What is carried from step to step, besides θ."""
-        return tuple(n for n in _read_first(self.lines) if n in self.assigned and n != THETA)
+        return tuple(n for n in read_first(self.lines) if n in self.assigned and n != THETA)
 
     @cached_property
     def knobs(self) -> tuple[str, ...]:
         known = {*self.assigned, STEP_NUMBER, *CONSTANTS}
-        return tuple(name for name in _read_first(self.lines) if name not in known)
+        return tuple(name for name in read_first(self.lines) if name not in known)
 
     @cached_property
     def affecting_theta(self) -> frozenset[str]:
@@ -103,7 +103,7 @@ class Rule:
     @cached_property
     def shapes(self) -> dict[str, Shape]:
         """Of each name, once a step is over."""
-        shapes = dict.fromkeys([*CONSTANTS, *_read_first(self.lines)], NUMBER) | {THETA: VECTOR}
+        shapes = dict.fromkeys([*CONSTANTS, *read_first(self.lines)], NUMBER) | {THETA: VECTOR}
         # State takes the shape of what is stored in it, which may depend on other state.
         for _round in self.state:
             after = self._shapes_after(shapes, checked=False)
@@ -183,7 +183,7 @@ def calls(tree: ast.expr, function: str) -> list[ast.Call]:
     return [n for n in in_order(tree) if isinstance(n, ast.Call) and function_of(n) == function]
 
 
-def _read_first(lines: Iterable[Assignment]) -> list[str]:
+def read_first(lines: Iterable[Assignment]) -> list[str]:
     """The names that are read before the step has assigned them."""
     assigned: set[str] = set()
     found: list[str] = []

@@ -51,6 +51,15 @@ def take_step(rule: Rule, given: Values, queries: Queries) -> list[Any]:
     return results
 
 
+def on_a_slope(gradient: Array) -> Queries:
+    """Ground for a trial step: one gradient everywhere, and a search that takes its first offer."""
+    return {
+        "grad": lambda _at: gradient,
+        "loss": lambda _at: 1.0,
+        "search": lambda _at, _gradient, _direction, alpha: alpha,
+    }
+
+
 def by_name(rule: Rule, results: list[Any]) -> Values:
     """The last result that each name was given."""
     return {line.name: result for line, result in zip(rule.lines, results, strict=True)}

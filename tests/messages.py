@@ -49,7 +49,8 @@ def messages():
     for optimizer in OPTIMIZERS.values():
         found += [optimizer.label, optimizer.group, optimizer.note]
         found += [knob.meaning for knob in optimizer.knobs]
-    found += [knob.meaning for knob in rule("m = a m + g; θ -= α b m").knobs]
+    for text in ("m = a m + g; θ -= α b m", "θ -= g / L"):
+        found += [knob.meaning for knob in rule(text).knobs]
     found += [view.label for view in VIEWS.values()]
     found += [knob.meaning for knob in TRAINING.values()]
     found += [text for mistake in MISTAKES for text in (mistake.name, mistake.explanation)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from descent_lab import lessons
 from descent_lab.experiments import report
-from descent_lab.figures.words import formula_note
+from descent_lab.figures.words import formula_note, rule_warnings
 from descent_lab.language import _
 from descent_lab.readers.text import LARGEST, decode
 from descent_lab.scene import InputError, Scene
@@ -120,7 +120,8 @@ def scene_of(args: argparse.Namespace, files: Files) -> Scene:
         is_saved_scene = linked.startswith(upload.digest) and not args.surface
         pairs = with_upload(pairs, upload, columns=columns, standardise=not is_saved_scene)
     scene = lessons.open_fields(pairs, files.lesson, upload=files.data)
-    for sentence in _notes(scene):
+    warnings = (sentence for rule in scene.rules for sentence in rule_warnings(rule))
+    for sentence in [*_notes(scene), *warnings]:
         print(sentence, file=sys.stderr)
     return scene
 

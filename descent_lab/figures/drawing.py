@@ -80,6 +80,7 @@ class Drawing:
     step: int | None = None  # up to which the paths are drawn; None is the end
     shows_the_rest: bool = False  # faintly, as the screen does
     lines_only: bool = False
+    is_still: bool = True  # nobody can turn or zoom it
     legend_room: int = 0  # px above the panels
     data: list[Json] = field(default_factory=list)
     layout: Json = field(default_factory=lambda: {"annotations": []})

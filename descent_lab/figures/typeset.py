@@ -52,8 +52,10 @@ def symbol(name: str) -> str:
     if base == CHANGE and suffix:
         return f'<mrow><mi mathvariant="normal">Δ</mi>{symbol(suffix)}</mrow>'
     mark = f"<mi>{html.escape(SYMBOLS.get(base, base))}</mi>"
-    if suffix in _ACCENTS:
-        return f'<mover accent="true">{mark}<mo stretchy="false">{_ACCENTS[suffix]}</mo></mover>'
+    accent, _bar, rest = suffix.partition("_")
+    if accent in _ACCENTS:
+        mark = f'<mover accent="true">{mark}<mo stretchy="false">{_ACCENTS[accent]}</mo></mover>'
+        suffix = rest
     if suffix == "prime":
         return f"<msup>{mark}<mo>′</mo></msup>"
     if suffix:

@@ -13,6 +13,7 @@ from landscapes.arrays import ROUNDING
 from landscapes.notation import letter
 from landscapes.typed import is_constant
 from optim import Effects, Optimizer, Outcome, Trace, arrival_radius
+from optim.first_values import stray_positions
 
 # Two minima are equally low if they differ by less than this share of the drop from the start.
 _SAME_DEPTH, _ABOUT_SAME_DEPTH = 1e-9, 1e-2
@@ -60,6 +61,24 @@ def effect_words(effects: Effects) -> list[str]:
         (effects.clip, _("gradients clipped at {size}", size=show(effects.clip))),
     ]
     return [words for active, words in on if active]
+
+
+def rule_warnings(optimizer: Optimizer) -> list[str]:
+    """What a typed rule does that its author may not expect."""
+    if not optimizer.text:
+        return []
+    rule = optimizer.rule
+    warnings = [
+        _(
+            "{name} is a position, yet it starts at 0. To begin it at the start, add: {line}",
+            name=letter(name),
+            line=f"{name}_0 = θ",
+        )
+        for name in stray_positions(rule)
+    ]
+    if idle := sorted(rule.assigned - rule.affecting_theta):
+        warnings.append(_("Without effect on θ: {names}.", names=", ".join(map(letter, idle))))
+    return warnings
 
 
 def formula_note(surface: Surface) -> str:

@@ -51,7 +51,9 @@ class Shown:
         """The scene's view, at its step `at` or else at the end. The size is in pixels."""
         from plotly.graph_objects import Figure  # slow to import
 
-        options = PictureOptions(size=_size(size), with_curve=with_curve, lines_only=lines_only)
+        options = PictureOptions(
+            size=_size(size), with_curve=with_curve, lines_only=lines_only, is_still=False
+        )
         with speaking([self.scene.lang]):
             found = picture(Showing(self.scene, self.visit), options, self.paths)
         found = mapped(found, lambda value: unpack(value) if isinstance(value, dict) else value)

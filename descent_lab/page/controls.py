@@ -10,7 +10,7 @@ from markupsafe import Markup
 from descent_lab import engine
 from descent_lab.experiments.plane import plane
 from descent_lab.figures import typeset
-from descent_lab.figures.words import formula_note, optimizer_name, run_names
+from descent_lab.figures.words import formula_note, optimizer_name, rule_warnings, run_names
 from descent_lab.language import _
 from descent_lab.page import sliders
 from descent_lab.page.own_data import data_card
@@ -22,6 +22,7 @@ from descent_lab.views.view import Showing
 from landscapes import SURFACES
 from landscapes.notation import letter
 from optim import OPTIMIZERS, Optimizer
+from optim.first_values import starting_at_zero
 from optim.recognition import twin_of
 
 Values = dict[str, object]
@@ -97,7 +98,7 @@ def runs_values(scene: Scene) -> Values:
                 sliders=sliders.knob_sliders(scene, index),
                 rule=run.optimizer if is_open else None,
                 rows=min(max(rows, _FEWEST_ROWS), _MOST_ROWS),
-                remarks=f"{sameness(run.optimizer)} {_idle_words(run.optimizer)}".strip()
+                remarks=" ".join([sameness(run.optimizer), *rule_warnings(run.optimizer)]).strip()
                 if is_open
                 else "",
             )
@@ -121,14 +122,9 @@ def sameness(optimizer: Optimizer) -> str:
     return _("This is {name}.", name=name)
 
 
-def _idle_words(optimizer: Optimizer) -> str:
-    idle = sorted(optimizer.rule.assigned - optimizer.rule.affecting_theta)
-    return _("Without effect on θ: {names}.", names=", ".join(map(letter, idle))) if idle else ""
-
-
 def rule_values(scene: Scene) -> Values:
     surface, optimizer = scene.landscape, scene.runs[scene.selected].optimizer
-    state = ", ".join(map(letter, optimizer.rule.state)) if optimizer.text else ""
+    state = ", ".join(map(letter, starting_at_zero(optimizer.rule))) if optimizer.text else ""
     return {
         "slot": scene.slots[scene.selected],
         "name": run_names(scene)[scene.selected],

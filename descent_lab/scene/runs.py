@@ -54,10 +54,15 @@ class Run:
         return new.having(kept)
 
     def rewritten_as(self, optimizer: Optimizer, surface: Surface) -> "Run":
-        """After a change to its text. Every knob that is left keeps its value."""
+        """After a change to its text. A knob keeps its value, unless it has another role now."""
         values = dict(self.knobs)
+        values.pop(optimizer.rate_knob, None)
+        # A first value that suited a step length would not suit a rate.
+        is_set_by_hand = self.alpha != Run.suited(self.optimizer, surface).alpha
+        is_alike = self.optimizer.pace[0] == optimizer.pace[0]
         if self.optimizer.rate_knob:
-            values.setdefault(optimizer.rate_knob, self.alpha)
+            values.pop(self.optimizer.rate_knob, None)
+            values |= {optimizer.rate_knob: self.alpha} if is_set_by_hand or is_alike else {}
         kept = (k.name for k in optimizer.knobs if k.name in values and k.allows(values[k.name]))
         return Run.suited(optimizer, surface).having({name: values[name] for name in kept})
 

@@ -28,6 +28,7 @@ class PictureOptions:
     with_curve: bool = False
     lines_only: bool = False
     shows_the_rest: bool = False  # of paths that are paused, faintly
+    is_still: bool = True  # nobody can turn or zoom it
 
 
 def drawn_runs(scene: Scene) -> list[Drawn]:
@@ -63,6 +64,7 @@ def picture(
             step=scene.at,
             shows_the_rest=options.shows_the_rest,
             lines_only=options.lines_only,
+            is_still=options.is_still,
             legend_room=legend_room,
         )
         stage, column = drawing.whole.columns(1, _SIDE_COLUMN if beside else 0)

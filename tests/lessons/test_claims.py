@@ -330,7 +330,7 @@ def test_snake_2(runs):
 def test_lottery_ticket_1(scene, runs):
     assert scene.landscape.size == 501
     assert plane(scene).loss.share > 0.9
-    assert scene.landscape.accuracy(runs[0].path[-1:].T)[0] > 0.985
+    assert scene.landscape.loss.accuracy(runs[0].path[-1:].T)[0] > 0.985
 
 
 def test_lottery_ticket_2(scene):

@@ -1,5 +1,6 @@
 """`descent_lab.show`, and plain functions as losses."""
 
+import io
 import itertools
 import json
 import math
@@ -14,6 +15,8 @@ from PIL import Image
 import descent_lab
 from descent_lab import show
 from descent_lab.views import VIEWS
+from descent_lab.views.picture import PictureOptions, image_of
+from descent_lab.views.view import Showing
 from optim import run
 from tests.harness import needs
 
@@ -198,6 +201,16 @@ def test_files_have_their_size_and_lines_only_has_no_colour(tmp_path, cli):
     assert 'width="640" height="480"' in drawing and "α = 0.9" in drawing and ">Loss<" in drawing
     shown.save(tmp_path / "a.PDF")
     assert (tmp_path / "a.PDF").read_bytes().startswith(b"%PDF")
+
+
+def test_a_paused_3d_picture_shows_its_path_behind_the_ground():
+    # From below, the bowl hides all of a path that runs within it.
+    shown = show("bowl", "gd", start=(1, 1), mode="3d", camera=(0.3, -1.2, -1.6, 0, 0, 0), at=12)
+    options = PictureOptions(size=(600, 600), shows_the_rest=True)
+    png = image_of(Showing(shown.scene, shown.visit), "png", options)
+    pixels = np.array(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
+    red, _green, blue = pixels[60:].T  # below the legend
+    assert (red - blue > 100).sum() > 150  # the run's orange; its ball alone has about 80
 
 
 def test_without_kaleido_it_says_what_to_install(tmp_path, cli, monkeypatch):

@@ -55,8 +55,31 @@ def nesterov(theta, t, before):
     return y - 0.004 * grad(y), theta
 
 
+def nesterov_one_step_on(theta, t, before):
+    y = theta + max(t - 2, 0) / (t + 1) * (theta - before)
+    return y - 0.004 * grad(y), theta
+
+
 def optimistic(theta, t, before):
     return theta - 0.002 * (2 * grad(theta) - before), grad(theta)
+
+
+def heavy_ball(theta, t, before):
+    return theta - 0.004 * grad(theta) + 0.9 * (theta - before), theta
+
+
+def ahead_of_descent(theta, t, before):
+    descended = theta - 0.004 * grad(theta)
+    return descended + 0.9 * (descended - before), descended
+
+
+def anchored(theta, t):
+    return ((np.array(START) + t * (theta - 0.004 * grad(theta))) / (t + 1),)
+
+
+def adagrad_from_one(theta, t, total):
+    total = total + grad(theta) ** 2
+    return theta - 0.1 * grad(theta) / np.sqrt(total), total
 
 
 def polyak(theta, t):
@@ -87,6 +110,23 @@ def polyak(theta, t):
             {"alpha": 0.004},
             looped(nesterov, before=0),
         ),
+        (
+            "x_k = y_{k-1} − s∇f(y_{k-1}); y_k = x_k + (k − 1)/(k + 2) * (x_k − x_{k-1})",
+            {"s": 0.004},
+            looped(nesterov_one_step_on, before=0),
+        ),
+        (
+            "y_{t+1} = x_t − s∇f(x_t); x_{t+1} = y_{t+1} + β(y_{t+1} − y_t)",
+            {"s": 0.004},
+            looped(ahead_of_descent, before=START),
+        ),
+        (
+            "p_0 = θ_0; d = θ − p; p = θ; θ += βd − αg",
+            {"alpha": 0.004},
+            looped(heavy_ball, before=START),
+        ),
+        ("s_0 = 1; s += g²; θ -= αg/√s", {"alpha": 0.1}, looped(adagrad_from_one, total=1)),
+        ("x_{k+1} = (x_0 + k(x_k − α∇f(x_k))) / (k + 1)", {"alpha": 0.004}, looped(anchored)),
         ("θ_{t+1} = θ_t − α(2g_t − g_{t−1})", {"alpha": 0.002}, looped(optimistic, before=0)),
         ("θ -= α L(θ) / (g^T g) * g", {"alpha": 0.1}, looped(polyak)),
     ],
@@ -150,6 +190,10 @@ theta += - learning_rate * m_t / (np.sqrt(v_t) + eps)"""
         ("E[g^2]_t = γ E[g^2]_{t-1} + (1-γ) g_t^2; θ -= η g_t / (sqrt(E[g^2]_t) + ε)", "rmsprop"),
         (r"\Delta\theta = \mu\Delta\theta - \eta g; \theta = \theta + \Delta\theta", "momentum"),
         ("def step(x, v):\n    v = mu*v + g\n    x = x - lr*v\n    return x, v\n", "momentum"),
+        (r"z^{k+1} = \beta z^k + \nabla f(w^k); w^{k+1} = w^k - \alpha z^{k+1}", "momentum"),
+        (r"\mathbf{a}_{n+1}=\mathbf{a}_{n}-\gamma \nabla F(\mathbf{a}_{n})", "gd"),
+        ("s_t = s_{t-1} + g^2_t; θ -= η g_t / (√s_t + ε)", "adagrad"),
+        ("m_0 = 0; m = βm + g; θ -= αm  # if β > 0", "momentum"),
         ("s += g^2; θ -= η g / sqrt(s + ε)", None),
         ("θ -= α clip(g, -1e6, 1e6)", None),
         ("θ -= α g where(t > 500; 0,1; 1)", None),
@@ -168,6 +212,13 @@ def test_the_step_may_have_another_letter(text):
     assert_allclose(
         path_of(text, alpha=0.01), looped(lambda at, t: (at - 0.01 * grad(at) / t**0.5,))
     )
+
+
+def test_a_knob_is_suited_to_its_use():
+    # Goodfellow, Bengio and Courville call the learning rate ε, and the guard δ.
+    rule = read_optimizer("mine", "r ← ρr + (1 − ρ)g ⊙ g; θ ← θ − ε/√(δ + r) ⊙ g")
+    assert rule.suggest(rate=0.004, stride=0.3) == {"eps": 0.3, "rho": 0.9, "delta": 1e-8}
+    assert read_optimizer("mine", "θ -= g / L").suggest(rate=0.004, stride=0.3) == {"L": 250}
 
 
 def test_no_name_decides_what_is_momentum():
@@ -212,6 +263,14 @@ def test_both_gradients_of_a_step_see_the_same_batch_and_task():
         ("θ -= α slope", "does not depend on the gradient", None),
         ("G += g^2; θ -= α g / (√G + e)", "could mean ε", "e"),
         ("v = β v + g; θ -= α vv", "never assigned", "vv"),
+        ("velocity = β velocty + g; θ -= α velocity", "Did you mean “velocity”", "velocty"),
+        ("m = 0; m = βm + g; θ -= αm", "to 0 in every step", "m"),
+        ("v = np.zeros_like(x); v = b*v + dx; x -= lr*v", "to 0 in every step", "v"),
+        ("x_0 = 3; x -= αg", "belongs to the scene", "x_0"),
+        ("θ -= α H^{-1} g", "matrix", "H"),
+        ("θ -= ∇²f(θ)^{-1} g", "matrix", "∇²"),
+        ("θt+1 = θt − s∇f(θt)", "lost in copying", "θt+1"),
+        ("if norm(g) > c:\n  g = c*g\nθ -= αg", "write where(", "if"),
         ("θ -= α Δ", "not expected", "Δ"),
         ("θ = α", "needs a vector", "α"),
         ("t = 2t; θ -= α g", "counts the steps", "2t"),
@@ -285,6 +344,7 @@ SCRAPS = [
     *"θθθggmmαβt0129+-*/^(){}|,;_ .'<>=²₁ₜ√∇‖·\n\u0302",
     *["θ -= ", "θ = θ", "m ← ", "; m += ", "∇L(", "grad", "norm(g)", "where(", "dot(", "_{t-1}"],
     *["_t", "L(θ)", r"\frac", r"\hat ", "^T", "1e999", "lr", "max(g)", "[1]", ".sum()", "<-", ":"],
+    *["_0", "m_0 = ", "θ_0", "^{k+1}", "^k", "/ L"],
 ]
 
 

@@ -128,3 +128,38 @@ def test_the_page_names_a_line_without_effect_and_keeps_words_apart():
     parts = answer(request("rule=mine: v = beta*v + g; Δθ = -lr*g; θ += Δθ&opt=mine")).parts
     assert "Without effect on θ: v." in json.loads(parts["html.runs"].text)
     assert "<mo>⋅</mo><mi>g</mi>" in json.loads(parts["html.explain"].text)
+
+
+def test_a_position_that_starts_at_zero_is_pointed_out_until_it_is_given_a_start():
+    def page(text):
+        return answer(request(link(rule=f"mine: {text}", opt="mine"))).body.decode()
+
+    text = "d = θ - p; p = θ; θ += β d - α g"
+    scene = read_link(link(rule=f"mine: {text}", opt="mine:alpha=0.1", surface="bowl", start="1,0"))
+    assert_allclose(traces(scene)[0].path[1], [1 + 0.9 - 0.2, 0])
+    assert "p is a position, yet it starts at 0" in page(text)
+    assert "starts at 0. To begin" not in page(f"p_0 = θ; {text}")
+    assert "starting at 0: p" not in page(f"p_0 = θ; {text}")
+
+
+def test_a_knob_that_becomes_the_learning_rate_does_not_keep_its_value_as_a_guard():
+    scene = read_link(link(rule="mine: θ -= α g / (‖g‖ + ε)", opt="mine:alpha=0.03"))
+    changed = edit(scene, "rule.0.text", "v = μv − ε∇f(θ + μv); θ += v")
+    assert changed.runs[0]["eps"] == 0.03
+
+
+def test_a_first_step_length_is_not_taken_for_a_rate():
+    scene = read_link(link(rule="mine: θ -= α g / ‖g‖", opt="mine", surface="rosenbrock"))
+    assert traces(edit(scene, "rule.0.text", "θ -= α g"))[0].outcome != "diverged"
+
+
+def test_check_names_a_missing_factor_in_a_typed_average(cli, tmp_path):
+    theta, m, rows = np.array([1.0, -2.0]), 0, ["1.0,-2.0"]
+    for _ in range(12):
+        m = 0.9 * m + 2 * theta
+        theta = theta - 0.1 * (0.3 * 2 * theta + 0.7 * m)
+        rows.append(",".join(map(str, theta)))
+    (tmp_path / "path.csv").write_text("\n".join(rows))
+    rule = "qhm: m = β m + (1 - β) g; θ -= α ((1 - ν) g + ν m)"
+    scene = link(rule=rule, opt="qhm:alpha=0.1,nu=0.7", surface="bowl", start="1,-2")
+    assert "(1 − β) is missing" in cli("check", scene, "--path", tmp_path / "path.csv", code=1)

@@ -1,28 +1,25 @@
 """An update rule as people type it, read by the grammar of formulas. No text is ever executed.
 
 notations.py turns other books' letters into ours, names.py gives runs of letters their meaning,
-statements.py cuts the assignments apart, trees.py turns the grammar's trees into a rule's, and
-moments.py resolves subscripts such as m_{t−1}.
+statements.py cuts the assignments apart, trees.py turns the grammar's trees into a rule's,
+moments.py resolves subscripts such as m_{t−1} and beginnings.py m_0, and slips.py refuses mistakes.
 """
 
 import ast
 import re
 
+from descent_lab.readers.rules.beginnings import with_first_values, with_positions_at_start
 from descent_lab.readers.rules.moments import without_moments
 from descent_lab.readers.rules.names import glued, resolved
 from descent_lab.readers.rules.notations import counted_by_k, our_names, renamed, respelled
+from descent_lab.readers.rules.slips import refuse_slips, refuse_unreadable
 from descent_lab.readers.rules.statements import split
-from descent_lab.readers.rules.trees import (
-    refuse_slips,
-    rule_tree,
-    with_one_gradient,
-    with_plain_operators,
-)
+from descent_lab.readers.rules.trees import rule_tree, with_one_gradient, with_plain_operators
 from landscapes import Formula, FormulaError
 from landscapes.notation import GREEK
 from landscapes.reader.characters import scan
 from landscapes.reader.grammar import parse
-from landscapes.reader.nodes import place_of
+from landscapes.reader.nodes import place_of, placed
 from landscapes.reader.pasted import essentials
 from optim import Optimizer, Rule
 from optim.custom import custom_optimizer
@@ -50,19 +47,22 @@ def _read_rule(text: str) -> Rule:
     if len(text) > LONGEST:
         raise FormulaError("A rule can be at most {most} characters long.", most=LONGEST)
     text = respelled(essentials(text))
+    refuse_unreadable(text)
     statements = split(glued(counted_by_k(scan(text))), text)
     if len(statements) > MOST_LINES:
         raise FormulaError("A rule can have at most {most} lines.", most=MOST_LINES)
-    names = our_names([statement.target.text for statement in statements])
+    names = our_names(statements)
     targets = [renamed(statement.target, names).text for statement in statements]
     bodies = ([renamed(token, names) for token in statement.body] for statement in statements)
     trees = [parse(resolved(body, targets, text), text) for body in bodies]
+    for statement, tree in zip(statements, trees, strict=True):
+        placed(tree, place_of(tree) or statement.target.place)  # a lone number has no place
     # Counted before anything walks the trees, which bounds how deep that recurses.
     if Formula(ast.Tuple(trees)).operations > MOST_OPERATIONS:
         raise FormulaError("A rule can hold at most {most} operations.", most=MOST_OPERATIONS)
 
     lines = [Assignment(name, rule_tree(tree)) for name, tree in zip(targets, trees, strict=True)]
-    rule = Rule.of(with_one_gradient(without_moments(lines)))
+    rule = Rule.of(with_one_gradient(with_first_values(without_moments(lines))))
     rule = with_plain_operators(rule)
     if len(rule.knobs) > MOST_KNOBS:
         raise FormulaError("A rule can have at most {most} knobs.", most=MOST_KNOBS)
@@ -71,7 +71,8 @@ def _read_rule(text: str) -> Rule:
             "A rule can take at most {most} gradients or losses a step.", most=MOST_EVALUATIONS
         )
     refuse_slips(rule)
-    return rule
+    has_subscripts = any("@" in name for name in targets)
+    return with_positions_at_start(rule) if has_subscripts else rule
 
 
 def as_text(rule: Rule) -> str:

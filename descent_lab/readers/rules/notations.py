@@ -4,9 +4,10 @@ A text is only ever replaced by one of the same length, so that an error keeps i
 """
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
 
+from descent_lab.readers.rules.beginnings import START
+from descent_lab.readers.rules.statements import Statement
 from landscapes.reader.tokens import Token
 from optim.rule import GRADIENT, STEP_NUMBER, THETA
 
@@ -23,11 +24,14 @@ _SPELLINGS = {
     r"\breturn\s+\w+(?:\s*,\s*\w+)*\s*$": "",
     rf"\b{_ANY_THETA}\.grad\b": "∇L",
     rf"\\frac\s*\{{{_PARTIAL}\s*\}}|{_PARTIAL}": "∇L",
+    r"\b(?:\w+\.)?zeros(?:_like)?\((?:[^()]|\([^()]*\))*\)": "0",
     # The running means of squares, as Adadelta's paper writes them.
     rf"\bE\[g{_SQUARED}\]": "E_g",
     rf"\bE\[(?:Δ|\\Delta)\s*{_ANY_THETA}{_SQUARED}\]": "E_d",
 }
-_RAISED_MOMENT = r"\^\{\(([tkni](?:\s*[-+]\s*\d)?)\)\}"  # as in θ^{(t+1)}
+_MOMENT = r"[tkni](?:\s*[-+]\s*\d)?"
+_RAISED_MOMENT = rf"\^\{{\(({_MOMENT})\)\}}"  # as in θ^{(t+1)}
+_ASSIGNS = r"\s*(?:=|:=|←|\\leftarrow|\\gets)"
 
 
 def respelled(text: str) -> str:
@@ -35,9 +39,13 @@ def respelled(text: str) -> str:
         for found in re.finditer(pattern, text):
             # At the right end, where a subscript may follow.
             text = text[: found.start()] + ours.rjust(len(found[0])) + text[found.end() :]
-    if re.search(rf"{_RAISED_MOMENT}\s*(?:=|:=|←|\\leftarrow|\\gets)", text):  # or it is a power
+    if re.search(_RAISED_MOMENT + _ASSIGNS, text):  # or it is a power
         text = re.sub(_RAISED_MOMENT, r"_{ \1 }", text)
-    return text
+    # Without its brackets, w^{k+1} is a moment only of a name that is assigned that way.
+    for name in re.findall(rf"([^\W\d_]+)\^(?:\{{{_MOMENT}\}}|[tkni]){_ASSIGNS}", text):
+        raised = rf"(?<![^\W\d_])({name}|g)\^(?=\{{{_MOMENT}\}}|[tkni]\b)"
+        text = re.sub(raised, r"\1_", text)
+    return re.sub(rf"({_SQUARED})(_[tk]\b|_\{{{_MOMENT}\}})", r"\2\1", text)  # g²_t is g_t²
 
 
 def counted_by_k(tokens: list[Token]) -> list[Token]:
@@ -49,13 +57,17 @@ def counted_by_k(tokens: list[Token]) -> list[Token]:
     return [replace(token, text="k") if token.text == counter[1] else token for token in tokens]
 
 
-def our_names(targets: Collection[str]) -> dict[str, str]:
-    """For each name that stands for θ, g or t in a rule that assigns these, that letter."""
-    assigned = {target.partition("@")[0] for target in targets}
-    theta = next((name for name in _PARAMETERS if name in assigned), THETA)
+def our_names(statements: list[Statement]) -> dict[str, str]:
+    """For each name that stands for θ, g or t in these statements, that letter."""
+    assigned = {statement.target.text.partition("@")[0] for statement in statements}
+    # With none of the usual letters, θ is the name at which the gradient is taken.
+    spelled = " ".join(token.text for statement in statements for token in statement.body)
+    points = re.findall(r"(?:∇|nabla) \S+ \( (\w+)(?:@\S+)? \)", spelled)
+    theta = next((name for name in (*_PARAMETERS, *points) if name in assigned), THETA)
     gradients = () if GRADIENT in assigned else (*_GRADIENTS, f"d{theta}", f"d_{theta}")
     names = dict.fromkeys(gradients, GRADIENT) | dict.fromkeys(_COUNTERS, STEP_NUMBER)
-    return {name: ours for name, ours in names.items() if name not in assigned} | {theta: THETA}
+    free = {name: ours for name, ours in names.items() if name not in assigned}
+    return free | {theta: THETA, f"{theta}_0": START}
 
 
 def renamed(token: Token, names: dict[str, str]) -> Token:

@@ -6,9 +6,9 @@ import math
 from landscapes import FormulaError
 from landscapes.reader.nodes import Caret, Dot, place_of
 from optim import Rule
-from optim.functions import QUERIES, VECTOR
+from optim.functions import VECTOR
 from optim.rewriting import changed
-from optim.rule import GRADIENT, THETA, Assignment, call, calls, function_of, names_read, shape_of
+from optim.rule import GRADIENT, THETA, Assignment, call, function_of, names_read, shape_of
 
 
 def rule_tree(tree: ast.expr) -> ast.expr:
@@ -84,15 +84,3 @@ def with_plain_operators(rule: Rule) -> Rule:
         return node
 
     return Rule(tuple(Assignment(line.name, changed(line.tree, plain)) for line in rule.lines))
-
-
-def refuse_slips(rule: Rule) -> None:
-    """These could be run, but would not be what anybody meant."""
-    trees = [line.tree for line in rule.lines if line.name in rule.affecting_theta]
-    if not any(calls(tree, query) for tree in trees for query in QUERIES):
-        raise FormulaError("θ does not depend on the gradient, which is called g. Check each name.")
-    powers = (n for n in rule.nodes if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Pow))
-    bases = [power.left for power in powers]
-    for node in rule.nodes if "e" not in rule.assigned else ():
-        if isinstance(node, ast.Name) and node.id == "e" and node not in bases:
-            raise FormulaError("e could mean ε or 2.718. Write eps or exp(1).", place_of(node))

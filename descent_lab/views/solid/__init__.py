@@ -8,14 +8,15 @@ from descent_lab.experiments.plane import plane, projected
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.clipping import inside, line_in_view
-from descent_lab.figures.drawing import FADED, Box, Drawing, Drawn, escaped
+from descent_lab.figures.drawing import Box, Drawing, Drawn, escaped
 from descent_lab.figures.parts import Part, shared_part
 from descent_lab.scene import Scene
 from descent_lab.views.solid.ground import CEILING, Relief, solid
 from descent_lab.views.view import Card, Showing, View, any_surface, ground_parts
 
 _HOME = (0.48, -1.42, 1.42, 0, 0, -0.14)  # the eye, and the point that it looks at
-_LINE_WIDTH, _BALL = 5, 6  # px
+_LINE_WIDTH, _THIN_WIDTH, _FAINT_WIDTH, _BALL = 5, 2.5, 1, 6  # px
+_RING = {"symbol": "circle-open", "size": 8, "color": style.INK}  # at the start
 _IN_GREY = [[0, "#ffffff"], [1, "#d8d8d8"]]
 # Of a run's shape, in the order of style.SHAPES. 3D has no triangles.
 _SHAPES = (
@@ -49,18 +50,38 @@ def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     drawing.layout["scene"] = figure["layout"]["scene"] | place
     ground, marks = figure["data"]
     drawing.add([ground | ({"colorscale": _IN_GREY} if drawing.lines_only else {}), marks], {})
+    # As on screen, thin paths and the marks lie over everything. That takes a second, empty scene,
+    # which would not turn with the first.
+    on_top = {"scene": "scene2"} if drawing.is_still else {}
+    if drawing.is_still:
+        drawing.layout["scene2"] = _emptied(drawing.layout["scene"])
     for drawn in drawing.paths:
+        if not len(drawn.trace.path):
+            continue
         if drawing.shows_the_rest and drawing.step is not None:
-            whole = _path(scene, replace(drawing, step=None), drawn)[:1]
-            drawing.add([line | {"opacity": FADED, "showlegend": False} for line in whole], {})
-        drawing.add(_path(scene, drawing, drawn), {})
+            whole = _path(scene, replace(drawing, step=None), drawn)[0]
+            # Not faded: after a see-through line, Plotly lets this ground hide the next scene.
+            drawing.add([_with_width(whole, _FAINT_WIDTH)], {})
+        stroke, ball = _path(scene, drawing, drawn)
+        drawing.add([stroke | {"showlegend": True}], {})
+        thin = _with_width(stroke, _THIN_WIDTH)
+        ring = _mark(scene, drawn, row=0, look=_RING)
+        drawing.add([*([thin] if drawing.is_still else []), ring, ball], on_top)
 
 
-def _path(scene: Scene, drawing: Drawing, drawn: Drawn) -> list[Json]:
+def _with_width(stroke: Json, width: float) -> Json:
+    return stroke | {"line": stroke["line"] | {"width": width}}
+
+
+def _emptied(scene: Json) -> Json:
+    axes = {name: scene[name] | {"visible": False} for name in ("xaxis", "yaxis", "zaxis")}
+    return scene | axes | {"bgcolor": "rgba(0,0,0,0)"}
+
+
+def _path(scene: Scene, drawing: Drawing, drawn: Drawn) -> tuple[Json, Json]:
+    """Its line, and the ball at its end."""
     relief, last = _relief(scene), None if drawing.step is None else drawing.step + 1
     path = projected(relief.surface, drawn.trace.path)[:last]
-    if not len(path):
-        return []
     heights = relief.heights_of(drawn.trace.loss)[:last]
     # WebGL works in 32 bits, so it gets only the parts that lie over the ground.
     corners, times = line_in_view(scene.view, path)
@@ -70,17 +91,23 @@ def _path(scene: Scene, drawing: Drawing, drawn: Drawn) -> list[Json]:
         "type": "scatter3d",
         "mode": "lines",
         "name": escaped(drawn.label),
-        "showlegend": True,
         "x": pack(x, "f8"),
         "y": pack(y, "f8"),
         "z": pack(z, "f8"),
         "line": line | {"width": _LINE_WIDTH},
     }
-    ends = np.column_stack([path, heights])[-1:]
-    end_x, end_y, end_z = ends[inside(scene.view, ends[:, :2]) & (ends[:, 2] < CEILING)].T.tolist()
     ball = {"symbol": _SHAPES[drawn.slot], "size": _BALL, "color": line["color"]}
-    end = {"type": "scatter3d", "mode": "markers", "x": end_x, "y": end_y, "z": end_z}
-    return [stroke, end | {"marker": ball}]
+    return stroke, _mark(scene, drawn, row=len(path) - 1, look=ball)
+
+
+def _mark(scene: Scene, drawn: Drawn, *, row: int, look: Json) -> Json:
+    """It is empty if that row of the path is out of the picture."""
+    relief, rows = _relief(scene), slice(row, row + 1)
+    point = projected(relief.surface, drawn.trace.path[rows])
+    height = relief.heights_of(drawn.trace.loss[rows])
+    is_seen = inside(scene.view, point) & (height < CEILING)
+    x, y, z = np.column_stack([point, height])[is_seen].T.tolist()
+    return {"type": "scatter3d", "mode": "markers", "x": x, "y": y, "z": z, "marker": look}
 
 
 SOLID = View(

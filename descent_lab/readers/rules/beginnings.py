@@ -1,0 +1,43 @@
+"""The subscript 0: a line v_0 = 1 gives state its first value, and θ_0 is the start."""
+
+import ast
+
+from landscapes import FormulaError
+from landscapes.reader.nodes import place_of
+from optim.first_values import beginning_at, stray_positions
+from optim.rewriting import renamed
+from optim.rule import THETA, Assignment, Rule, names_read, read_first
+
+_FIRST = "_0"
+START = THETA + _FIRST
+
+
+def with_first_values(lines: list[Assignment]) -> list[Assignment]:
+    read = {name for line in lines for name in names_read(line.tree)}
+    for line in lines:
+        if line.name == START:
+            raise FormulaError("The start belongs to the scene, not the rule.", place_of(line.tree))
+    later = [line for line in lines if not line.name.endswith(_FIRST)]
+    state = {*read_first(later)} & {line.name for line in later}
+    unread = (line for line in lines if line not in later and line.name not in read)
+    firsts = [line for line in unread if line.name.removesuffix(_FIRST) in state]
+    lines = [line for line in lines if line not in firsts]
+    for line in firsts:
+        first = renamed(line.tree, {START: ast.Name(THETA)})
+        if not is_zero(first):
+            lines = beginning_at(lines, line.name.removesuffix(_FIRST), first)
+    if any(START in names_read(line.tree) for line in lines):
+        lines = beginning_at(lines, START, ast.Name(THETA))
+    return lines
+
+
+def with_positions_at_start(rule: Rule) -> Rule:
+    """Papers that write y_{k−1} for a point take it for granted that y_0 is the start."""
+    lines = list(rule.lines)
+    for name in stray_positions(rule):
+        lines = beginning_at(lines, name, ast.Name(THETA))
+    return Rule(tuple(lines))
+
+
+def is_zero(tree: ast.expr) -> bool:
+    return isinstance(tree, ast.Constant) and tree.value == 0

@@ -1,0 +1,83 @@
+"""Refusing what people type by mistake, in words that name the mistake."""
+
+import ast
+import re
+from difflib import get_close_matches
+
+from descent_lab.readers.rules.beginnings import is_zero
+from landscapes import FormulaError
+from landscapes.notation import GREEK, letter
+from landscapes.reader.nodes import place_of
+from optim import Rule
+from optim.custom import KNOWN_NAMES
+from optim.functions import QUERIES
+from optim.rule import calls, names_read
+
+_ALIKE = 0.85  # of two names' letters; one slip in a word of seven
+
+
+def refuse_unreadable(text: str) -> None:
+    """Before the grammar, whose own words for these would not help."""
+    if found := re.search(r"(?<![\w\\])[θxw][tk][-+−]1\b", text):
+        raise FormulaError(
+            "A subscript seems to have been lost in copying. Write it as in {example}.",
+            found.span(),
+            example="θ_{t+1}",
+        )
+    if found := re.search(r"\bif\b", text):
+        raise FormulaError(
+            "In place of “if”, write where(condition, then, otherwise).", found.span()
+        )
+    if found := re.search(r"(?:∇|\\nabla)\s*(?:²|\^\{?2)", text):
+        raise _a_matrix(found.span())
+
+
+def refuse_slips(rule: Rule) -> None:
+    """These could be run, but would not be what anybody meant."""
+    _refuse_misspelled(rule)
+    _refuse_resets(rule)
+    trees = [line.tree for line in rule.lines if line.name in rule.affecting_theta]
+    if not any(calls(tree, query) for tree in trees for query in QUERIES):
+        raise FormulaError("θ does not depend on the gradient, which is called g. Check each name.")
+    powers = (n for n in rule.nodes if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Pow))
+    bases = [power.left for power in powers]
+    for node in (node for node in rule.nodes if isinstance(node, ast.Name)):
+        if node.id == "e" and "e" not in rule.assigned and node not in bases:
+            raise FormulaError("e could mean ε or 2.718. Write eps or exp(1).", place_of(node))
+        if node.id == "H" and "H" in rule.knobs:
+            raise _a_matrix(place_of(node))
+
+
+def _a_matrix(place: tuple[int, int] | None) -> FormulaError:
+    return FormulaError(
+        "A rule cannot hold a matrix. Newton’s method and BFGS are built in.", place
+    )
+
+
+def _refuse_misspelled(rule: Rule) -> None:
+    """A misspelled name would become a knob. One with another number or ending is no slip."""
+    knobs = {*rule.knobs} - {*KNOWN_NAMES, *GREEK}
+    for node in rule.nodes:
+        if isinstance(node, ast.Name) and node.id in knobs:
+            stem = node.id.rstrip("0123456789_")
+            others = [name for name in sorted(rule.assigned) if not name.startswith(f"{stem}_")]
+            others = [name for name in others if not node.id.startswith(f"{name}_")]
+            for meant in get_close_matches(node.id, others, n=1, cutoff=_ALIKE):
+                raise FormulaError(
+                    "{text} is never assigned. Did you mean {name}?",
+                    place_of(node),
+                    text=f"“{node.id}”",
+                    name=f"“{meant}”",
+                )
+
+
+def _refuse_resets(rule: Rule) -> None:
+    """A program's m = 0 stands before its loop, but every line here is within it."""
+    for place, line in enumerate(rule.lines):
+        later = (other for other in rule.lines[place + 1 :] if other.name == line.name)
+        if is_zero(line.tree) and any(line.name in names_read(other.tree) for other in later):
+            raise FormulaError(
+                "This would set {name} to 0 in every step. Leave the line out: it starts at 0.",
+                place_of(line.tree),
+                name=letter(line.name),
+            )
