@@ -46,8 +46,9 @@ class Optimizer:
         unit, factor = self.pace
         units = {"rate": rate, "stride": stride, "least": min(2 * rate, stride), "unit": 1.0}
         alpha = factor * units[unit]
-        exact = {self.rate_knob: alpha, self.smoothness_knob: 1 / alpha}
-        suited = {name: float(f"{value:.2g}") for name, value in exact.items()}
+        suited = {self.rate_knob: float(f"{alpha:.2g}")}
+        if self.smoothness_knob:
+            suited[self.smoothness_knob] = float(f"{1 / alpha:.2g}")
         if unit == "rate":
             suited = {"beta": inertia} | suited
         return {knob.name: suited.get(knob.name, knob.default) for knob in self.knobs}

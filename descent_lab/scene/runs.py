@@ -56,13 +56,13 @@ class Run:
     def rewritten_as(self, optimizer: Optimizer, surface: Surface) -> "Run":
         """After a change to its text. A knob keeps its value, unless it has another role now."""
         values = dict(self.knobs)
-        values.pop(optimizer.rate_knob, None)
+        for rate_knob in (self.optimizer.rate_knob, optimizer.rate_knob):
+            values.pop(rate_knob, None)
         # A first value that suited a step length would not suit a rate.
         is_set_by_hand = self.alpha != Run.suited(self.optimizer, surface).alpha
-        is_alike = self.optimizer.pace[0] == optimizer.pace[0]
-        if self.optimizer.rate_knob:
-            values.pop(self.optimizer.rate_knob, None)
-            values |= {optimizer.rate_knob: self.alpha} if is_set_by_hand or is_alike else {}
+        changes_unit = {self.optimizer.pace[0], optimizer.pace[0]} == {"stride", "rate"}
+        if self.optimizer.rate_knob and (is_set_by_hand or not changes_unit):
+            values[optimizer.rate_knob] = self.alpha
         kept = (k.name for k in optimizer.knobs if k.name in values and k.allows(values[k.name]))
         return Run.suited(optimizer, surface).having({name: values[name] for name in kept})
 

@@ -7,12 +7,15 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
+from tests.browser.lab import PLOT
 from tests.browser.test_teaching import dialog, download, upload
 from tests.harness import PHONE
 
 BOWL = "surface=bowl&start=1,1&steps=40&opt=gd:alpha=0.1"
 CAMERA = """(({ eye, center }) => [eye, center].flatMap(({ x, y, z }) => [x, y, z]))(
   plot._fullLayout.scene._scene.getCamera())"""
+# After a slow frame, as the first is without a GPU, Plotly ignores a turn for as long again.
+CAMERA_LISTENS = f"{PLOT}._fullLayout.scene._scene.camera.view.lastT() < performance.now()"
 
 
 def keys(lab, *names):
@@ -60,6 +63,7 @@ def test_ones_own_question_reaches_a_student_as_text_with_its_answer_hidden(visi
 @pytest.mark.parametrize("by", ["touch", "mouse"])
 def test_a_turn_that_ends_outside_the_picture_is_kept(visit, by):
     lab = visit(f"{BOWL}&mode=3d", **(PHONE if by == "touch" else {}))
+    lab.page.wait_for_function(CAMERA_LISTENS)
     before, box = lab.plot(CAMERA), lab[".stage"].bounding_box()
     y = box["y"] + box["height"] / 2
     if by == "touch":

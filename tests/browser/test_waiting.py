@@ -3,10 +3,9 @@
 import numpy as np
 from playwright.sync_api import expect
 
-LONG_FORMULA = "+".join(f"sin({n}x*y)" for n in range(2, 51))
-# Near the limit on a scene's work, so that a change of start takes some seconds.
-LONG_SCENE = f"formula={LONG_FORMULA}&steps=3800" + "".join(
-    f"&opt=adam:alpha=0.00{n}" for n in range(1, 9)
+# Line searches that crawl along a valley, so that a change of start takes some seconds.
+LONG_SCENE = "surface=rosenbrock&steps=10000" + "".join(
+    f"&opt=line-search:alpha=0.{n}" for n in range(1, 9)
 )
 WAITING = "[data-notice=waiting]"
 
@@ -49,7 +48,7 @@ def test_a_newer_edit_does_not_wait_for_a_long_job(visit):
     expect(lab[WAITING]).to_contain_text("% done")
     lab.type("steps", "5")
     assert (lab.numbers("start")[0], lab.field("steps")) == (0.33, ["5"])
-    assert not [link for link in lab.page.evaluate("links") if "0.33" in link and "=3800" in link]
+    assert not [link for link in lab.page.evaluate("links") if "0.33" in link and "=10000" in link]
 
 
 def test_a_newer_edit_calls_off_tuning(visit):
