@@ -9,7 +9,13 @@ from optim.knobs import ALPHA, BETA, DECAY, EPS, GAMMA, Knob
 from optim.optimizer import Optimizer, Pace
 from optim.recognition import twin_of
 from optim.rule import STEP_NUMBER, THETA, Rule, RuleError, in_order, names_read
-from optim.stepping import by_name, first_state, on_a_slope, take_step
+from optim.stepping import first_state, on_a_slope, trial_steps
+
+_ANY_NUMBER = (-1e30, 1e30)
+_FADING = BETA.at(0.9, "a decay")
+_OTHER = Knob("", "a number in the rule", 0.1, _ANY_NUMBER, (1e-4, 100.0), "log-or-off")
+_SMOOTHNESS = Knob("", "1 over the learning rate", 100.0, _ANY_NUMBER, (0.1, 1e5), "log")
+_HORIZON = Knob("", "a number of steps", 1000.0, _ANY_NUMBER, (1.0, 1e4), "log")
 
 # These only choose first values and the ranges of sliders. No name changes what a rule does.
 RATE_NAMES = ("alpha", "lr", "eta", "learning_rate", "step_size", "stepsize", "alpha_0", "eta_0")
@@ -17,15 +23,12 @@ _BY_NAME = {
     **dict.fromkeys(("beta", "beta_1", "momentum"), BETA),
     "beta_2": GAMMA,
     "eps": EPS,
+    **dict.fromkeys(("f_star", "L_star"), _OTHER.at(0.0, "the least loss")),
     **dict.fromkeys(("decay", "lambda", "wd", "weight_decay"), DECAY),
 }
 KNOWN_NAMES = (*RATE_NAMES, *_BY_NAME)
 _RESERVED = ("optimizer", "objective", "start", "steps", "effects", "pause")  # by optim.run
 
-_ANY_NUMBER = (-1e30, 1e30)
-_FADING = BETA.at(0.9, "a decay")
-_OTHER = Knob("", "a number in the rule", 0.1, _ANY_NUMBER, (1e-4, 100.0), "log-or-off")
-_SMOOTHNESS = Knob("", "1 over the learning rate", 100.0, _ANY_NUMBER, (0.1, 1e5), "log")
 _STEEP = 1e4  # a gradient this many times larger shows whether the steps grow with it
 
 
@@ -57,10 +60,10 @@ def custom_optimizer(key: str, rule: Rule, text: str) -> Optimizer:
 def _suited_knobs(rule: Rule) -> tuple[str, list[Knob]]:
     """The learning rate's name, and every knob: that one first, and those folded away last."""
     kinds = {name: _BY_NAME.get(name) or _kind_by_use(rule, name) for name in rule.knobs}
-    rate_knob = next((name for name in RATE_NAMES if name in kinds), "")
-    # Some books call it ε.
-    unknown = [name for kind in (_OTHER, EPS) for name in kinds if kinds[name] is kind]
-    if not rate_knob:
+    named = (name for name in RATE_NAMES if name in kinds and kinds[name] is not _HORIZON)
+    if not (rate_knob := next(named, "")):
+        # Some books call it ε.
+        unknown = [name for kind in (_OTHER, EPS) for name in kinds if kinds[name] is kind]
         growth = {name: _growth(rule, kinds, name) for name in unknown}
         rates = [name for name in unknown if np.isclose(growth[name], 2)]
         divisors = [name for name in unknown if np.isclose(growth[name], 1 / 2)]
@@ -74,9 +77,9 @@ def _suited_knobs(rule: Rule) -> tuple[str, list[Knob]]:
 
 
 def _growth(rule: Rule, kinds: dict[str, Knob], knob: str) -> float:
-    """By what factor the first step grows when this knob doubles."""
+    """By what factor the first move grows when this knob doubles."""
     usual = {name: kind.default for name, kind in kinds.items()}
-    single, double = (_first_step(rule, usual | {knob: value}) for value in (1.0, 2.0))
+    single, double = (_first_move(rule, usual | {knob: value}) for value in (1.0, 2.0))
     return double / single if single else 0
 
 
@@ -84,7 +87,17 @@ def _kind_by_use(rule: Rule, knob: str) -> Knob:
     uses = ((line.name, node) for line in rule.lines for node in ast.walk(line.tree))
     if any(_is_a_decay(knob, target, node) for target, node in uses):
         return GAMMA if knob == GAMMA.name and "sqrt" in rule.called else _FADING
+    if any(_is_a_horizon(rule, knob, node) for node in rule.nodes):
+        return _HORIZON
     return EPS if _is_a_guard(rule, knob) else _OTHER
+
+
+def _is_a_horizon(rule: Rule, knob: str, node: ast.AST) -> bool:
+    """As T is in t / T."""
+    match node:
+        case ast.BinOp(above, ast.Div(), ast.Name(name)) if name == knob:
+            return STEP_NUMBER in names_read(above) and rule.assigned.isdisjoint(names_read(above))
+    return False
 
 
 def _is_a_guard(rule: Rule, knob: str) -> bool:
@@ -109,18 +122,17 @@ def _is_a_decay(knob: str, target: str, node: ast.AST) -> bool:
 
 
 def _pace(rule: Rule, knobs: list[Knob]) -> Pace:
-    """α is a rate if steeper ground makes the first step longer, and otherwise a step length."""
+    """α is a rate if steeper ground makes the first move longer, and otherwise a step length."""
     if {"loss", "search"} & {*rule.called}:
         return ("rate", 10) if "search" in rule.called else ("unit", 1)
     usual = {knob.name: knob.default for knob in knobs}
-    if _first_step(rule, usual, slope=_STEEP) > np.sqrt(_STEEP) * _first_step(rule, usual):
+    if _first_move(rule, usual, slope=_STEEP) > np.sqrt(_STEEP) * _first_move(rule, usual):
         return "rate", 0.5 if rule.state else 1
     return "stride", 1 if rule.state else 0.2
 
 
-@np.errstate(all="ignore")
-def _first_step(rule: Rule, knobs: dict[str, float], slope: float = 1.0) -> float:
-    """Its length, from the origin on a plain slope."""
-    given = first_state(rule, np.zeros(2)) | knobs | {STEP_NUMBER: 1.0}
-    results = take_step(rule, given, on_a_slope(np.full(2, slope)))
-    return float(np.abs(by_name(rule, results)[THETA]).max())
+def _first_move(rule: Rule, knobs: dict[str, float], slope: float = 1.0) -> float:
+    """How far θ goes on a plain slope in two steps, as some rules stand still in the first."""
+    given = first_state(rule, np.zeros(2)) | knobs
+    _first, second = trial_steps(rule, given, on_a_slope(np.full(2, slope)), 2)
+    return float(np.abs(second[THETA]).max())

@@ -6,16 +6,17 @@ from itertools import combinations
 
 import numpy as np
 
-from optim.functions import VECTOR
-from optim.objective import Array
+from optim.functions import NUMBER, VECTOR
+from optim.objective import Array, Values
 from optim.rewriting import renamed
-from optim.rule import STEP_NUMBER, THETA, Assignment, Rule, names_read
-from optim.stepping import by_name, first_state, on_a_slope, take_step
+from optim.rule import THETA, Assignment, Rule, names_read
+from optim.stepping import first_state, on_a_slope, trial_steps
 
 _AFTER_STEP_1 = ast.parse("where(t > 1, kept, first)", mode="eval").body
 
 # For a trial on the side of a bowl. Any numbers will do, so long as none is special.
-_SHIFT, _SLOPE, _KNOB = np.array([0.83, -1.27]), np.array([0.37, 0.61]), 0.71
+_SHIFT, _SLOPE = np.array([0.83, -1.27]), np.array([0.37, 0.61])
+_CURVATURE, _KNOB = 0.43, 0.71
 _TRIAL_STEPS = 4
 _MOST_POSITIONS, _MOST_CANDIDATES = 3, 6  # which bound the number of trials
 
@@ -30,41 +31,48 @@ def beginning_at(lines: list[Assignment], name: str, first: ast.expr) -> list[As
     return [*lines[:place], Assignment(name, tree), *lines[place:]]
 
 
-def starting_at_zero(rule: Rule) -> list[str]:
-    """The state that has no line from `beginning_at`, or one like it."""
-    begun = set()
-    for line in rule.lines:
-        match line.tree:
-            case ast.Call(ast.Name("where"), [condition, ast.Name(line.name), _first]):
-                if ast.unparse(condition) in ("t > 1", "t > 1.0"):
-                    begun.add(line.name)
-    return [name for name in rule.state if name not in begun]
+@lru_cache(maxsize=256)
+def starting_at_zero(rule: Rule) -> tuple[str, ...]:
+    """The state whose 0 is ever used, and not replaced by a first value."""
+    usual = _trial(rule, _SHIFT)[-1]
+
+    def matters(name: str) -> bool:
+        other = _trial(rule, _SHIFT, **{name: first_state(rule, _SHIFT)[name] + _KNOB})[-1]
+        return not all(np.array_equal(usual[each], other[each], equal_nan=True) for each in usual)
+
+    return tuple(filter(matters, rule.state))
+
+
+def stuck_at_zero(rule: Rule) -> list[str]:
+    """If θ does not move: the numbers that never leave 0, as lr does in lr = 0.99 lr."""
+    last = _trial(rule, _SHIFT)[-1]
+    if not np.array_equal(last[THETA], _SHIFT):
+        return []
+    return [name for name in rule.state if rule.shapes[name] == NUMBER and last[name] == 0]
 
 
 @lru_cache(maxsize=256)
-@np.errstate(all="ignore")
 def stray_positions(rule: Rule) -> tuple[str, ...]:
     """The state that holds a position, and throws θ off by starting at 0 and not at the start.
 
     Moving the start and the ground together should only move the path. These are the fewest names
     that have to move with them for that to hold.
     """
-    path = _trial(rule, np.zeros(2), ())
+
+    def way(start: Array, names: tuple[str, ...]) -> list[Array]:
+        states = _trial(rule, start, **dict.fromkeys(names, start))
+        return [state[THETA] - start for state in states]
+
+    from_the_origin = way(np.zeros(2), ())
     candidates = [name for name in rule.state if rule.shapes[name] == VECTOR]
     for count in range(_MOST_POSITIONS + 1):
         for names in combinations(candidates[:_MOST_CANDIDATES], count):
-            if np.allclose(_trial(rule, _SHIFT, names), path + _SHIFT):
+            if np.allclose(way(_SHIFT, names), from_the_origin):
                 return names
     return ()
 
 
-def _trial(rule: Rule, start: Array, at_start: tuple[str, ...]) -> Array:
-    """θ after each of a few steps."""
-    queries = {**on_a_slope(_SLOPE), "grad": lambda at: _SLOPE + _KNOB * (at - start)}
-    state, path = first_state(rule, start) | dict.fromkeys(at_start, start), []
-    for t in range(1, _TRIAL_STEPS + 1):
-        given = dict.fromkeys(rule.knobs, _KNOB) | state | {STEP_NUMBER: float(t)}
-        after = by_name(rule, take_step(rule, given, queries))
-        state = {name: after[name] for name in state}
-        path.append(state[THETA])
-    return np.array(path)
+def _trial(rule: Rule, start: Array, /, **firsts: Array) -> list[Values]:
+    queries = {**on_a_slope(_SLOPE), "grad": lambda at: _SLOPE + _CURVATURE * (at - start)}
+    given = first_state(rule, start) | firsts | dict.fromkeys(rule.knobs, _KNOB)
+    return trial_steps(rule, given, queries, _TRIAL_STEPS)

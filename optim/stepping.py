@@ -11,7 +11,7 @@ import numpy as np
 from optim.compiled.tape import power
 from optim.functions import CONSTANTS, FUNCTIONS, QUERIES
 from optim.objective import Array, Values
-from optim.rule import THETA, Rule, operands
+from optim.rule import STEP_NUMBER, THETA, Rule, operands
 
 Queries = Mapping[str, Callable[..., Any]]  # the objective's answer to each name of QUERIES
 _Computation = Callable[[Values], Any]
@@ -58,6 +58,17 @@ def on_a_slope(gradient: Array) -> Queries:
         "loss": lambda _at: 1.0,
         "search": lambda _at, _gradient, _direction, alpha: alpha,
     }
+
+
+@np.errstate(all="ignore")
+def trial_steps(rule: Rule, given: Values, queries: Queries, count: int) -> list[Values]:
+    """θ and the state after each of the first steps. `given` holds their first values and knobs."""
+    states = []
+    for t in range(1, count + 1):
+        after = by_name(rule, take_step(rule, given | {STEP_NUMBER: float(t)}, queries))
+        states.append({name: after[name] for name in (THETA, *rule.state)})
+        given = given | states[-1]
+    return states
 
 
 def by_name(rule: Rule, results: list[Any]) -> Values:

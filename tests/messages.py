@@ -49,7 +49,7 @@ def messages():
     for optimizer in OPTIMIZERS.values():
         found += [optimizer.label, optimizer.group, optimizer.note]
         found += [knob.meaning for knob in optimizer.knobs]
-    for text in ("m = a m + g; θ -= α b m", "θ -= g / L"):
+    for text in ("m = a m + g; θ -= α b m", "θ -= g / L", "θ -= (1 - t/T) (L(θ) - f_star) g"):
         found += [knob.meaning for knob in rule(text).knobs]
     found += [view.label for view in VIEWS.values()]
     found += [knob.meaning for knob in TRAINING.values()]

@@ -73,6 +73,11 @@ def ahead_of_descent(theta, t, before):
     return descended + 0.9 * (descended - before), descended
 
 
+def fista(theta, t, y, s):
+    x, following = y - grad(y) / 250, (1 + np.sqrt(1 + 4 * s * s)) / 2
+    return x, x + (s - 1) / following * (x - theta), following
+
+
 def anchored(theta, t):
     return ((np.array(START) + t * (theta - 0.004 * grad(theta))) / (t + 1),)
 
@@ -124,6 +129,18 @@ def polyak(theta, t):
             "p_0 = θ_0; d = θ − p; p = θ; θ += βd − αg",
             {"alpha": 0.004},
             looped(heavy_ball, before=START),
+        ),
+        (
+            "s_1 = 1; y_1 = x_0; x_k = y_k − ∇f(y_k)/L; s_{k+1} = (1 + √(1 + 4s_k²))/2;"
+            "y_{k+1} = x_k + (s_k − 1)/s_{k+1} * (x_k − x_{k-1})",
+            {"L": 250},
+            looped(fista, y=np.array(START), s=1),
+        ),
+        (
+            "x_k = y_k − ∇f(y_k)/L; s_0 = 1; s_{k+1} = (1 + √(1 + 4s_k²))/2;"
+            "y_{k+1} = x_k + (s_k − 1)/s_{k+1} * (x_k − x_{k-1})",
+            {"L": 250},
+            looped(fista, y=np.array(START), s=1),
         ),
         ("s_0 = 1; s += g²; θ -= αg/√s", {"alpha": 0.1}, looped(adagrad_from_one, total=1)),
         ("x_{k+1} = (x_0 + k(x_k − α∇f(x_k))) / (k + 1)", {"alpha": 0.004}, looped(anchored)),
@@ -219,6 +236,9 @@ def test_a_knob_is_suited_to_its_use():
     rule = read_optimizer("mine", "r ← ρr + (1 − ρ)g ⊙ g; θ ← θ − ε/√(δ + r) ⊙ g")
     assert rule.suggest(rate=0.004, stride=0.3) == {"eps": 0.3, "rho": 0.9, "delta": 1e-8}
     assert read_optimizer("mine", "θ -= g / L").suggest(rate=0.004, stride=0.3) == {"L": 250}
+    late = read_optimizer("mine", "v_{t+1} = μ v_t + g_t; θ_{t+1} = θ_t − α (1 − t/T) v_t")
+    assert late.suggest(rate=0.004, stride=0.3) == {"alpha": 0.002, "mu": 0.9, "T": 1000}
+    assert read_optimizer("mine", "θ -= (L(θ) − f_star) / ‖g‖² * g").suggest(1, 1) == {"f_star": 0}
 
 
 def test_no_name_decides_what_is_momentum():
@@ -271,6 +291,13 @@ def test_both_gradients_of_a_step_see_the_same_batch_and_task():
         ("θ -= ∇²f(θ)^{-1} g", "matrix", "∇²"),
         ("θt+1 = θt − s∇f(θt)", "lost in copying", "θt+1"),
         ("if norm(g) > c:\n  g = c*g\nθ -= αg", "write where(", "if"),
+        ("v_t = γ v_t-1 + η g; θ -= v_t", "v_{t-1} or v_t - 1", "v_t-1"),
+        ("x_{k+1} = x_k − t_k ∇f(x_k)", "t counts the steps", "t_k"),
+        ("x_{k+1} = x_k − t ∇f(x_k)", "t counts the steps", "t"),
+        ("lr *= 0.99; w -= lr * g", "as in lr_0 = 0.01", None),
+        ("V = β*v + g; θ -= α V", "Did you mean “V”", "v"),
+        ("m = b*m + g; θ -= α m / (1 - b**(i+1))", "count from 0", "(i+1)"),
+        ("x -= (f(x) - f^*) / ‖g‖² * g", "f_star", "f^*"),
         ("θ -= α Δ", "not expected", "Δ"),
         ("θ = α", "needs a vector", "α"),
         ("t = 2t; θ -= α g", "counts the steps", "2t"),

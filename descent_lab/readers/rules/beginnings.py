@@ -1,4 +1,4 @@
-"""The subscript 0: a line v_0 = 1 gives state its first value, and θ_0 is the start."""
+"""Beginnings: a line v_0 = 1 or v_1 = 1 gives state its first value, and θ_0 is the start."""
 
 import ast
 
@@ -8,8 +8,8 @@ from optim.first_values import beginning_at, stray_positions
 from optim.rewriting import renamed
 from optim.rule import THETA, Assignment, Rule, names_read, read_first
 
-_FIRST = "_0"
-START = THETA + _FIRST
+_FIRST = ("_0", "_1")  # papers count from either
+START = f"{THETA}_0"
 
 
 def with_first_values(lines: list[Assignment]) -> list[Assignment]:
@@ -17,15 +17,14 @@ def with_first_values(lines: list[Assignment]) -> list[Assignment]:
     for line in lines:
         if line.name == START:
             raise FormulaError("The start belongs to the scene, not the rule.", place_of(line.tree))
-    later = [line for line in lines if not line.name.endswith(_FIRST)]
+    later = [line for line in lines if line.name in read or not line.name.endswith(_FIRST)]
     state = {*read_first(later)} & {line.name for line in later}
-    unread = (line for line in lines if line not in later and line.name not in read)
-    firsts = [line for line in unread if line.name.removesuffix(_FIRST) in state]
+    firsts = [line for line in lines if line not in later and _stem(line.name) in state]
     lines = [line for line in lines if line not in firsts]
     for line in firsts:
         first = renamed(line.tree, {START: ast.Name(THETA)})
         if not is_zero(first):
-            lines = beginning_at(lines, line.name.removesuffix(_FIRST), first)
+            lines = beginning_at(lines, _stem(line.name), first)
     if any(START in names_read(line.tree) for line in lines):
         lines = beginning_at(lines, START, ast.Name(THETA))
     return lines
@@ -37,6 +36,10 @@ def with_positions_at_start(rule: Rule) -> Rule:
     for name in stray_positions(rule):
         lines = beginning_at(lines, name, ast.Name(THETA))
     return Rule(tuple(lines))
+
+
+def _stem(name: str) -> str:
+    return name.rpartition("_")[0]
 
 
 def is_zero(tree: ast.expr) -> bool:

@@ -69,6 +69,11 @@ class _Timeline:
     def _plain_name(self, node: ast.Name, line: int) -> str:
         read = self._timed(node.id)
         name, newest = read.name, self._newest.get(read.name)
+        if name == STEP_NUMBER and self._counts_by_k:
+            raise FormulaError(
+                "t counts the steps, as k does here. For a step size, use another letter.",
+                place_of(node),
+            )
         if name == "k" and self._counts_by_k and not self._is_assigned(name):
             return STEP_NUMBER
         if read.offset is None or newest is None:

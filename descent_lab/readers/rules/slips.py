@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
 
 from descent_lab.readers.rules.beginnings import is_zero
@@ -10,8 +11,9 @@ from landscapes.notation import GREEK, letter
 from landscapes.reader.nodes import place_of
 from optim import Rule
 from optim.custom import KNOWN_NAMES
+from optim.first_values import stuck_at_zero
 from optim.functions import QUERIES
-from optim.rule import calls, names_read
+from optim.rule import calls, in_order, names_read
 
 _ALIKE = 0.85  # of two names' letters; one slip in a word of seven
 
@@ -24,6 +26,18 @@ def refuse_unreadable(text: str) -> None:
             found.span(),
             example="θ_{t+1}",
         )
+    if found := re.search(r"(\w+)_([tk])([-+−]1)(?=[\s)=;,]|$)", text):
+        name, step, offset = found.groups()
+        raise FormulaError(
+            "This could mean {first} or {second}. Type the one you mean.",
+            found.span(),
+            first=f"{name}_{{{step}{offset}}}",
+            second=f"{name}_{step} {offset[0]} 1",
+        )
+    if found := re.search(r"\(\s*(?:i|iter|iteration|epoch)\s*\+\s*1\s*\)", text):
+        raise FormulaError("This may count from 0. Write t, which counts from 1.", found.span())
+    if found := re.search(r"\b[fL]\^\{?(?:\*|\\star|\\ast)", text):
+        raise FormulaError("Write the least loss as f_star.", found.span())
     if found := re.search(r"\bif\b", text):
         raise FormulaError(
             "In place of “if”, write where(condition, then, otherwise).", found.span()
@@ -39,6 +53,12 @@ def refuse_slips(rule: Rule) -> None:
     trees = [line.tree for line in rule.lines if line.name in rule.affecting_theta]
     if not any(calls(tree, query) for tree in trees for query in QUERIES):
         raise FormulaError("θ does not depend on the gradient, which is called g. Check each name.")
+    for name in stuck_at_zero(rule):
+        raise FormulaError(
+            "{name} starts at 0 and stays there. Give it a first value, as in {line}.",
+            name=letter(name),
+            line=f"{name}_0 = 0.01",
+        )
     powers = (n for n in rule.nodes if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Pow))
     bases = [power.left for power in powers]
     for node in (node for node in rule.nodes if isinstance(node, ast.Name)):
@@ -55,20 +75,26 @@ def _a_matrix(place: tuple[int, int] | None) -> FormulaError:
 
 
 def _refuse_misspelled(rule: Rule) -> None:
-    """A misspelled name would become a knob. One with another number or ending is no slip."""
+    """A misspelled name would become a knob."""
     knobs = {*rule.knobs} - {*KNOWN_NAMES, *GREEK}
-    for node in rule.nodes:
-        if isinstance(node, ast.Name) and node.id in knobs:
-            stem = node.id.rstrip("0123456789_")
-            others = [name for name in sorted(rule.assigned) if not name.startswith(f"{stem}_")]
-            others = [name for name in others if not node.id.startswith(f"{name}_")]
-            for meant in get_close_matches(node.id, others, n=1, cutoff=_ALIKE):
-                raise FormulaError(
-                    "{text} is never assigned. Did you mean {name}?",
-                    place_of(node),
-                    text=f"“{node.id}”",
-                    name=f"“{meant}”",
-                )
+    for line in rule.lines:
+        for node in in_order(line.tree):
+            if isinstance(node, ast.Name) and node.id in knobs:
+                in_other_case = [line.name] if line.name.lower() == node.id.lower() else []
+                for meant in in_other_case or _alike(node.id, rule.assigned):
+                    raise FormulaError(
+                        "{text} is never assigned. Did you mean {name}?",
+                        place_of(node),
+                        text=f"“{node.id}”",
+                        name=f"“{meant}”",
+                    )
+
+
+def _alike(word: str, names: Collection[str]) -> list[str]:
+    """A name with another number or ending is no misspelling."""
+    stem = word.rstrip("0123456789_")
+    others = [n for n in names if not (n.startswith(f"{stem}_") or word.startswith(f"{n}_"))]
+    return get_close_matches(word, others, n=1, cutoff=_ALIKE)
 
 
 def _refuse_resets(rule: Rule) -> None:
