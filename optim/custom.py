@@ -134,5 +134,5 @@ def _pace(rule: Rule, knobs: list[Knob]) -> Pace:
 def _first_move(rule: Rule, knobs: dict[str, float], slope: float = 1.0) -> float:
     """How far θ goes on a plain slope in two steps, as some rules stand still in the first."""
     given = first_state(rule, np.zeros(2)) | knobs
-    _first, second = trial_steps(rule, given, on_a_slope(np.full(2, slope)), 2)
+    _first, second = trial_steps(rule, given, [on_a_slope(np.full(2, slope))] * 2)
     return float(np.abs(second[THETA]).max())

@@ -75,4 +75,4 @@ def stray_positions(rule: Rule) -> tuple[str, ...]:
 def _trial(rule: Rule, start: Array, /, **firsts: Array) -> list[Values]:
     queries = {**on_a_slope(_SLOPE), "grad": lambda at: _SLOPE + _CURVATURE * (at - start)}
     given = first_state(rule, start) | firsts | dict.fromkeys(rule.knobs, _KNOB)
-    return trial_steps(rule, given, queries, _TRIAL_STEPS)
+    return trial_steps(rule, given, [queries] * _TRIAL_STEPS)

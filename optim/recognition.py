@@ -11,8 +11,8 @@ from optim.catalogue import OPTIMIZERS
 from optim.functions import PIECEWISE, QUERIES
 from optim.objective import Array
 from optim.optimizer import Optimizer
-from optim.rule import STEP_NUMBER, THETA, Rule, function_of, in_order
-from optim.stepping import Queries, by_name, first_state, take_step
+from optim.rule import THETA, Rule, function_of, in_order
+from optim.stepping import Queries, first_state, trial_steps
 
 # Two rules are the same if they take the same path from the same made-up gradients, at knob values
 # that are nothing special. Gradients of very different sizes show where ε stands.
@@ -69,20 +69,18 @@ def _built_in_trial(optimizer: Optimizer) -> Array:
     return _trial(optimizer.rule, [tuple(knob.name for knob in optimizer.knobs)])
 
 
-@np.errstate(all="ignore")
 def _trial(rule: Rule, orders: list[tuple[str, ...]]) -> Array:
     """Paths as (step, coordinate, scale, order), with the knobs' values given in each order."""
     knobs = {
         name: np.array([_KNOB_VALUES[order.index(name)] for order in orders]) for name in rule.knobs
     }
-    state = first_state(rule, np.ones((2, len(_SCALES), len(orders))))
-    path = []
-    for t, push in enumerate(np.random.RandomState(0).standard_normal((_STEPS, 2, 1, 1)), 1):
-        queries: Queries = {
-            "grad": lambda at, push=push: _SCALES * push + np.minimum(_SCALES, 0.3) * np.sin(at),
-            "search": lambda at, g, d, alpha: alpha / (1 + np.abs(at + 2 * g + 3 * d).sum(axis=0)),
-        }
-        after = by_name(rule, take_step(rule, knobs | state | {STEP_NUMBER: float(t)}, queries))
-        state = {name: after[name] for name in state}
-        path.append(state[THETA])
-    return np.array(path)
+    given = first_state(rule, np.ones((2, len(_SCALES), len(orders)))) | knobs
+    pushes = np.random.RandomState(0).standard_normal((_STEPS, 2, 1, 1))
+    return np.array([state[THETA] for state in trial_steps(rule, given, map(_made_up, pushes))])
+
+
+def _made_up(push: Array) -> Queries:
+    return {
+        "grad": lambda at: _SCALES * push + np.minimum(_SCALES, 0.3) * np.sin(at),
+        "search": lambda at, g, d, alpha: alpha / (1 + np.abs(at + 2 * g + 3 * d).sum(axis=0)),
+    }

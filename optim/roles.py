@@ -10,7 +10,7 @@ import numpy as np
 from optim.functions import LINEAR_ALGEBRA, NUMBER, QUERIES, VECTOR
 from optim.objective import Array, Values
 from optim.rule import STEP_NUMBER, THETA, Rule, function_of, names_read, operands
-from optim.stepping import by_name, first_state, take_step
+from optim.stepping import by_name, first_state, take_step, trial_steps
 
 # Any numbers will do for a trial step, so long as none is special.
 _THETA, _STATE = np.array([0.83, -1.27]), np.array([0.37, 0.61])
@@ -87,12 +87,8 @@ def _directed(rule: Rule) -> set[str]:
     """The state that turns round when θ and every gradient do, which a mean square does not."""
 
     def after_a_few_steps(sign: float) -> Values:
-        state = first_state(rule, sign * _THETA)
-        for t in (1.0, 2.0, 3.0):
-            given = dict.fromkeys(rule.knobs, _KNOB) | state | {STEP_NUMBER: t}
-            after = by_name(rule, take_step(rule, given, {"grad": lambda _at: sign * _STATE}))
-            state = {name: after[name] for name in state}
-        return state
+        given = first_state(rule, sign * _THETA) | dict.fromkeys(rule.knobs, _KNOB)
+        return trial_steps(rule, given, [{"grad": lambda _at: sign * _STATE}] * 3)[-1]
 
     forwards, backwards = after_a_few_steps(1), after_a_few_steps(-1)
     return {name for name in rule.state if not np.array_equal(forwards[name], backwards[name])}

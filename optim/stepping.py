@@ -1,7 +1,7 @@
 """What a rule's tree means. This is the only place that says so: the quick loops record it."""
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any
@@ -61,10 +61,10 @@ def on_a_slope(gradient: Array) -> Queries:
 
 
 @np.errstate(all="ignore")
-def trial_steps(rule: Rule, given: Values, queries: Queries, count: int) -> list[Values]:
-    """θ and the state after each of the first steps. `given` holds their first values and knobs."""
+def trial_steps(rule: Rule, given: Values, each_step: Iterable[Queries]) -> list[Values]:
+    """θ and the state after each step. `given` holds their first values, and the knobs."""
     states = []
-    for t in range(1, count + 1):
+    for t, queries in enumerate(each_step, 1):
         after = by_name(rule, take_step(rule, given | {STEP_NUMBER: float(t)}, queries))
         states.append({name: after[name] for name in (THETA, *rule.state)})
         given = given | states[-1]

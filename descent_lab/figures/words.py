@@ -65,8 +65,6 @@ def effect_words(effects: Effects) -> list[str]:
 
 def rule_warnings(optimizer: Optimizer) -> list[str]:
     """What a typed rule does that its author may not expect."""
-    if not optimizer.text:
-        return []
     rule = optimizer.rule
     warnings = [
         _(

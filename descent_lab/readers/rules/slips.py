@@ -29,8 +29,9 @@ def refuse_unreadable(text: str) -> None:
     if found := re.search(r"(\w+)_([tk])([-+−]1)(?=[\s)=;,]|$)", text):
         name, step, offset = found.groups()
         raise FormulaError(
-            "This could mean {first} or {second}. Type the one you mean.",
+            "{text} could mean {first} or {second}. Type the one you mean.",
             found.span(),
+            text=f"“{found[0]}”",
             first=f"{name}_{{{step}{offset}}}",
             second=f"{name}_{step} {offset[0]} 1",
         )
