@@ -231,6 +231,11 @@ def test_the_step_may_have_another_letter(text):
     )
 
 
+def test_a_position_that_is_told_to_begin_at_zero_does():
+    rule = read_optimizer("mine", "y_0 = 0; y_{t+1} = x_t − s g; x_{t+1} = 2y_{t+1} − y_t")
+    assert_allclose(run(rule, SURFACES["bowl"], (1, 0), 1, s=0.1).path[1], [2 * 0.8 - 0, 0])
+
+
 def test_a_knob_is_suited_to_its_use():
     # Goodfellow, Bengio and Courville call the learning rate ε, and the guard δ.
     rule = read_optimizer("mine", "r ← ρr + (1 − ρ)g ⊙ g; θ ← θ − ε/√(δ + r) ⊙ g")

@@ -23,8 +23,7 @@ def with_first_values(lines: list[Assignment]) -> list[Assignment]:
     lines = [line for line in lines if line not in firsts]
     for line in firsts:
         first = renamed(line.tree, {START: ast.Name(THETA)})
-        if not is_zero(first):
-            lines = beginning_at(lines, _stem(line.name), first)
+        lines = beginning_at(lines, _stem(line.name), first)
     if any(START in names_read(line.tree) for line in lines):
         lines = beginning_at(lines, START, ast.Name(THETA))
     return lines
@@ -40,7 +39,3 @@ def with_positions_at_start(rule: Rule) -> Rule:
 
 def _stem(name: str) -> str:
     return name.rpartition("_")[0]
-
-
-def is_zero(tree: ast.expr) -> bool:
-    return isinstance(tree, ast.Constant) and tree.value == 0

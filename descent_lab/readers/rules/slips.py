@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from descent_lab.readers.rules.beginnings import is_zero
 from landscapes import FormulaError
 from landscapes.notation import GREEK, letter
 from landscapes.reader.nodes import place_of
@@ -102,7 +101,8 @@ def _refuse_resets(rule: Rule) -> None:
     """A program's m = 0 stands before its loop, but every line here is within it."""
     for place, line in enumerate(rule.lines):
         later = (other for other in rule.lines[place + 1 :] if other.name == line.name)
-        if is_zero(line.tree) and any(line.name in names_read(other.tree) for other in later):
+        is_zero = isinstance(line.tree, ast.Constant) and line.tree.value == 0
+        if is_zero and any(line.name in names_read(other.tree) for other in later):
             raise FormulaError(
                 "This would set {name} to 0 in every step. Leave the line out: it starts at 0.",
                 place_of(line.tree),
