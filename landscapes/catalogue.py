@@ -13,7 +13,7 @@ _CATALOGUE = (
         why="A curved valley: easy to find, and slow to follow to its end.",
         formula=written("(1 - x)**2 + 100*(y - x**2)**2"),
         recipe=from_its_formula(
-            view=(-2, 2, -1, 3), start=(-1.4, -0.6), steps=1000, rate=0.001, stride=0.5
+            view=(-2, 2, -1, 3), start=(-1.4, -0.6), steps=1500, rate=0.0016, stride=0.5
         ),
     ),
     Surface(
@@ -23,7 +23,7 @@ _CATALOGUE = (
         why="A flat basin between steep walls, and a valley that leads the wrong way.",
         formula=written("(1.5 - x + x*y)**2 + (2.25 - x + x*y**2)**2 + (2.625 - x + x*y**3)**2"),
         recipe=from_its_formula(
-            view=(-1.5, 4.5, -2.5, 2.5), start=(1, 1.5), steps=500, rate=0.01, stride=0.1
+            view=(-1.5, 4.5, -2.5, 2.5), start=(1, 1.5), steps=600, rate=0.01, stride=0.15
         ),
     ),
     Surface(
@@ -86,7 +86,7 @@ _CATALOGUE = (
             "v = 18 - 32*x + 12*x**2 + 48*y - 36*x*y + 27*y**2",
         ),
         recipe=from_its_formula(
-            view=(-2, 2, -2, 2), start=(0.9, -1.4), steps=500, rate=1e-5, stride=0.05
+            view=(-2, 2, -2, 2), start=(0.9, -1.4), steps=500, rate=2e-5, stride=0.2
         ),
     ),
     Surface(
@@ -146,7 +146,7 @@ _CATALOGUE = (
         why="Four equally good minima: the start and the optimizer decide between them.",
         formula=written("(x**2 + y - 11)**2 + (x + y**2 - 7)**2"),
         recipe=from_its_formula(
-            view=(-5, 5, -5, 5), start=(-0.5, -4.5), steps=300, rate=0.005, stride=0.2
+            view=(-5, 5, -5, 5), start=(-0.5, -4.5), steps=200, rate=0.005, stride=0.3
         ),
     ),
     Surface(
@@ -291,10 +291,10 @@ _CATALOGUE = (
         key="pyramid",
         label="Pyramid",
         group="Kinks",
-        why="The gradient never shrinks, so a fixed α can never settle. Try annealing.",
+        why="The gradient never shrinks, so only tiny steps settle. Raise α, and try annealing.",
         formula=written("abs(x) + 2*abs(y)"),
         recipe=from_its_formula(
-            view=(-2, 2, -2, 2), start=(-1.73, 1.11), steps=200, rate=0.05, stride=0.1
+            view=(-2, 2, -2, 2), start=(-1.73, 1.11), steps=1300, rate=0.0003, stride=0.0015
         ),
     ),
     Surface(
@@ -304,7 +304,7 @@ _CATALOGUE = (
         why="Equally steep everywhere, right down to its tip.",
         formula=written("sqrt(x**2 + y**2)"),
         recipe=from_its_formula(
-            view=(-2, 2, -2, 2), start=(-1.6, 1.1), steps=200, rate=0.06, stride=0.1
+            view=(-2, 2, -2, 2), start=(-1.6, 1.1), steps=600, rate=0.001, stride=0.008
         ),
     ),
     Surface(

@@ -51,7 +51,7 @@ def messages():
         found += [knob.meaning for knob in optimizer.knobs]
     for text in ("m = a m + g; θ -= α b m", "θ -= g / L", "θ -= (1 - t/T) (L(θ) - f_star) g"):
         found += [knob.meaning for knob in rule(text).knobs]
-    found += [view.label for view in VIEWS.values()]
+    found += [text for view in VIEWS.values() for text in (view.label, view.line)]
     found += [knob.meaning for knob in TRAINING.values()]
     found += [text for mistake in MISTAKES for text in (mistake.name, mistake.explanation)]
     for lesson in lessons.shipped().values():

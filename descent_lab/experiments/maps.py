@@ -32,9 +32,11 @@ class Ends:
 
     outcome: NDArray[np.str_]
     steps: NDArray[np.intp]  # to reach a minimum, or -1
-    point: Array
+    point: Array  # the last that is finite
     radius: Array  # within which each counts as having arrived
     loss: Array
+    way: Array  # from the start to that point
+    has_fallen: NDArray[np.bool_]  # below the loss at its start
 
 
 def refuse_excess(amount: float) -> None:
@@ -57,14 +59,16 @@ def survey(setup: Setup, run: Run, starts: Array, varied: Mapping[str, Array]) -
     def block(cut: slice) -> tuple[NDArray[np.str_], NDArray[np.intp], Array]:
         knobs = {name: values[cut] for name, values in varied.items()}
         batch = paths.batch(setup, run, starts[:, cut], knobs)
-        return batch.outcome, batch.settled, batch.path[-1].copy()
+        last_rows = np.maximum(batch.rows - 1, 0)[None, None]
+        return batch.outcome, batch.settled, np.take_along_axis(batch.path, last_rows, axis=0)[0]
 
     blocks = [block(slice(first, first + size)) for first in range(0, count, size)]
     outcome, settled, point = (np.concatenate(part, -1) for part in zip(*blocks, strict=True))
     with np.errstate(all="ignore"):
         loss, radius = setup.landscape.value(point), optim.arrival_radius(starts, point)
+        way, has_fallen = point - starts, loss < setup.landscape.value(starts)
     steps = np.where(outcome == optim.Outcome.MINIMUM, settled, -1)
-    return Ends(outcome, steps, point, radius, loss)
+    return Ends(outcome, steps, point, radius, loss, way, has_fallen)
 
 
 def rates(setup: Setup, run: Run, axes: Mapping[str, Sequence[float]]) -> Ends:
@@ -91,15 +95,22 @@ def cell_centres(view: View, size: int) -> tuple[tuple[float, ...], tuple[float,
     return centres(*view[:2]), centres(*view[2:])
 
 
-def which_minimum(ends: Ends, known: Sequence[CriticalPoint]) -> NDArray[np.intp]:
-    """For each run, the place in `known` of the minimum that it reached, or -1."""
-    found, nearest = np.full(len(ends.steps), -1), _SAME_MINIMUM * ends.radius
-    x, y = np.where(ends.steps >= 0, ends.point, np.inf)
+@np.errstate(all="ignore")
+def nearest_minimum(ends: Ends, known: Sequence[CriticalPoint]) -> tuple[NDArray[np.intp], Array]:
+    """For each run, the place in `known` of the minimum nearest to its end, and how far that is."""
+    found, nearest = np.full(len(ends.steps), -1), np.full(len(ends.steps), np.inf)
+    x, y = ends.point
     for index, point in enumerate(known):
         distance = np.hypot(x - point.x, y - point.y)
         found[distance < nearest] = index
-        nearest = np.minimum(nearest, distance)
-    return found
+        nearest = np.fmin(nearest, distance)
+    return found, nearest
+
+
+def which_minimum(ends: Ends, known: Sequence[CriticalPoint]) -> NDArray[np.intp]:
+    """For each run, the place in `known` of the minimum that it reached, or -1."""
+    found, distance = nearest_minimum(ends, known)
+    return np.where((ends.steps >= 0) & (distance < _SAME_MINIMUM * ends.radius), found, -1)
 
 
 def rate_axes(scene: Scene, run: Run, wanted: Sequence[str]) -> dict[str, tuple[float, ...]]:

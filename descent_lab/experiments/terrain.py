@@ -7,11 +7,15 @@ import numpy as np
 from descent_lab import engine
 from descent_lab.experiments.cost import grid_seconds
 from landscapes import CriticalPoint, Surface, View, critical_points
-from landscapes.landscape import Array
+from landscapes.arrays import ROUNDING, Array
 from optim import arrival_radius
 
-_CELLS = 150  # across the view's longer side
-_MARGIN = 26  # ever wider cells beyond it, for screens of any shape and the start of a pan
+_CELLS = 300  # across the view's longer side
+_MARGIN = 80  # ever wider cells beyond it, for screens of any shape and the start of a pan
+_WIDENING = 1.036  # from one cell of the margin to the next
+# A loss of so many operations, or more, is sampled at only one in so many points of each axis.
+_THINNING = ((300, 10), (60, 2), (0, 1))
+_SAME_DEPTH = 1e-9  # of the drop from the usual start
 
 
 @dataclass(frozen=True)
@@ -41,18 +45,21 @@ class Terrain:
     loss: Array  # loss[j, i] is the value at (x[i], y[j])
     heights: Heights
 
+    def thinned(self, every: int) -> "Terrain":
+        return Terrain(self.x[::every], self.y[::every], self.loss[::every, ::every], self.heights)
+
 
 @np.errstate(all="ignore")
 def sample(landscape: Surface, view: View) -> Terrain:
     engine.admit(grid_seconds(landscape))
     left, right, bottom, top = view
     side = max(right - left, top - bottom)
-    # A dear loss gets a coarser grid.
-    thin = 1 if landscape.loss.cost < 300 else 5
+    thin = next(every for cost, every in _THINNING if landscape.loss.cost >= cost)
     x, y = (_axis(centre, side, thin) for centre in ((left + right) / 2, (bottom + top) / 2))
     margin = _MARGIN // thin
     loss = landscape.value(np.meshgrid(x, y))
-    return Terrain(x, y, loss, fit_heights(loss[margin:-margin, margin:-margin]))
+    in_view = slice(margin, -margin, 2 if thin == 1 else 1)  # enough for a few quantiles
+    return Terrain(x, y, loss, fit_heights(loss[in_view, in_view]))
 
 
 @engine.remembered(grid_seconds)
@@ -73,6 +80,18 @@ def minima(landscape: Surface, view: View) -> list[CriticalPoint]:
     return [p for p in landmarks(landscape, view) if p.kind == "minimum" and p.heading is None]
 
 
+def lowest_minima(landscape: Surface, view: View) -> list[CriticalPoint]:
+    found = minima(landscape, view)
+    return [point for point in found if not is_above(landscape, point, found[0])]
+
+
+@np.errstate(all="ignore")
+def is_above(landscape: Surface, point: CriticalPoint, other: CriticalPoint) -> bool:
+    """By more than the search's error."""
+    depth = abs(float(landscape.value(landscape.preset.start)) - other.loss)
+    return point.loss - other.loss > _SAME_DEPTH * depth + ROUNDING * abs(other.loss)
+
+
 @np.errstate(all="ignore")
 def resting_place(landscape: Surface, path: Array) -> Array:
     """The critical point at which a path has settled."""
@@ -81,7 +100,7 @@ def resting_place(landscape: Surface, path: Array) -> Array:
 
 
 def _axis(centre: float, side: float, thin: int) -> Array:
-    beyond = (0.5 + np.cumsum(1.14 ** np.arange(1, _MARGIN + 1)) / _CELLS)[thin - 1 :: thin]
+    beyond = (0.5 + np.cumsum(_WIDENING ** np.arange(1, _MARGIN + 1)) / _CELLS)[thin - 1 :: thin]
     inside = np.linspace(-0.5, 0.5, _CELLS // thin + 1)
     return centre + side * np.concatenate([-beyond[::-1], inside, beyond])
 

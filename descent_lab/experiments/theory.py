@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from descent_lab import engine
-from descent_lab.experiments.terrain import minima
-from landscapes import Surface
+from descent_lab.experiments.terrain import lowest_minima
+from landscapes import CriticalPoint, Surface
+
+_MOST_MINIMA = 8  # to measure; a periodic loss has many, all alike
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,13 @@ class Curvature:
 @engine.remembered()
 @np.errstate(all="ignore")
 def curvature(surface: Surface) -> Curvature | None:
-    """None where the surface has no smooth, strict minimum."""
-    if not (lowest := minima(surface, surface.view)[:1]):
-        return None
-    centre, side = np.array([lowest[0].x, lowest[0].y]), surface.view[1] - surface.view[0]
+    """Of equally low minima, the gentlest. None where there is no smooth, strict one."""
+    found = (_at(surface, point) for point in lowest_minima(surface, surface.view)[:_MOST_MINIMA])
+    return min(filter(None, found), key=lambda known: known.most, default=None)
+
+
+def _at(surface: Surface, minimum: CriticalPoint) -> Curvature | None:
+    centre, side = np.array([minimum.x, minimum.y]), surface.view[1] - surface.view[0]
     # At a kink the measured bend grows as the radius shrinks.
     hessian, closer = (surface.curvature(centre, side * share) for share in (1e-5, 1e-6))
     if not np.allclose(hessian, closer, rtol=0, atol=1e-3 * np.abs(closer).max()):

@@ -29,9 +29,9 @@ def unpack(packed: Json) -> NDArray[Any]:
 
 
 def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    """A copy of a figure, with `change` applied to each text, number and packed array."""
+    """A copy of a figure, with `change` applied to each text, number, packed array and image."""
     if isinstance(value, list | tuple):
         return [mapped(each, change) for each in value]
-    if isinstance(value, dict) and "bdata" not in value:
+    if isinstance(value, dict) and not value.keys() & {"bdata", "themed"}:
         return {key: mapped(each, change) for key, each in value.items()}
     return change(value)

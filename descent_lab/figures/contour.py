@@ -1,6 +1,4 @@
-"""The ground under the paths: contours, critical points and axes."""
-
-import math
+"""The ground under the paths: lit terrain, contours, critical points and axes."""
 
 import numpy as np
 
@@ -8,40 +6,45 @@ from descent_lab import engine
 from descent_lab.experiments.terrain import Heights, Terrain, landmarks, sample
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
+from descent_lab.figures.landmarks import landmark_names, landmark_traces
 from descent_lab.figures.model import mark_trace
+from descent_lab.figures.shading import COLOURS, terrain_images
 from descent_lab.language import _
-from landscapes import CriticalPoint, Surface, View
-from landscapes.critical import CELLS
+from landscapes import Surface, View
 from landscapes.landscape import Array
 from landscapes.notation import letter
 
-COLOURS = [[0, "var(--low)"], [0.55, "var(--middle)"], [1, "var(--high)"]]
 _LEVELS = 16
-_STROKE = 2 / CELLS  # of the view; the points of a line lie up to that far apart
+_CONTOUR_POINTS = 240  # on each axis; Plotly's time grows with their square
 _BELOW, _ABOVE = 0.5, 0.5  # how far heights may run past the scale before they are cut off
 _UNIT = 65535 / (_BELOW + 1 + _ABOVE)  # heights travel as 16-bit numbers
+_ARROWS_ACROSS = 15  # the view's longer side
+_ARROW_REACH = 1.1  # of that side, from its middle
+# An arrow along the real axis, in spacings: its tail, its tip, both barbs, and a lift of the pen.
+_ARROW = np.array([-0.24, 0.24, 0.06 + 0.1j, 0.24, 0.06 - 0.1j, np.nan])
 
 
 @engine.remembered(has_words=True)
 def ground(surface: Surface, view: View) -> Json:
+    """Plotly's `data` and `layout`, the `images` to lay under them, and the `names` of places."""
     terrain = sample(surface, view)
     with np.errstate(all="ignore"):
         height = _filled(np.clip(terrain.heights(terrain.loss), -_BELOW, 1 + _ABOVE))
-    step = _UNIT / _LEVELS
+    every = -(-len(terrain.x) // _CONTOUR_POINTS)
+    coarse, step = terrain.thinned(every), _UNIT / _LEVELS
     contour = {
         "type": "contour",
-        "x": pack(terrain.x, "f8"),
-        "y": pack(terrain.y, "f8"),
-        "z": pack(np.rint((height + _BELOW) * _UNIT), "u2"),
+        "x": pack(coarse.x, "f8"),
+        "y": pack(coarse.y, "f8"),
+        "z": pack(np.rint((height[::every, ::every] + _BELOW) * _UNIT), "u2"),
         "autocontour": False,
         "contours": {
+            "coloring": "none",
             "start": _BELOW * _UNIT + step / 2,
-            "end": (_BELOW + 1) * _UNIT + step,
+            "end": (_BELOW + 1.3) * _UNIT,
             "size": step,
         },
-        "colorscale": COLOURS,
-        "line": {"color": "var(--contour)", "width": 0.7, "smoothing": 1},
-        "colorbar": _colour_bar(terrain.heights),
+        "line": {"color": "var(--contour)", "width": "var(--hairline)", "smoothing": 1},
         "hoverinfo": "skip",
     }
     x, y = surface.formula.variables
@@ -49,28 +52,62 @@ def ground(surface: Surface, view: View) -> Json:
     return {
         "data": [
             contour,
-            *_undefined(terrain, view),
+            *_undefined(coarse, view),
             *map(mark_trace, surface.parts.guides),
-            *_lines(landmarks(surface, view), side),
-            *_marks(landmarks(surface, view), side, terrain.heights),
+            *landmark_traces(landmarks(surface, view), side, terrain.heights),
         ],
         "layout": style.layout(
             xaxis=style.axis(f"<i>{letter(x)}</i>"),
             yaxis=style.axis(f"<i>{letter(y)}</i>", scaleanchor="x", scaleratio=1),
-            margin=style.margin(right=8),
             dragmode="pan",
         ),
+        "images": terrain_images(terrain, height, side),
+        "names": landmark_names(surface, view),
+        "bar": _colour_bar(terrain.heights),
     }
 
 
-def as_lines(ground: Json, colour: str) -> Json:
-    """The same ground with its contours left unfilled, and so without a colour bar."""
-    heights, *rest = ground["data"]
-    lines = {key: value for key, value in heights.items() if key != "colorbar"} | {
-        "contours": heights["contours"] | {"coloring": "none"},
-        "line": heights["line"] | {"color": colour},
+def shown_ground(surface: Surface, view: View, has_arrows: bool, ink: str = "") -> Json:
+    """With `ink`, its lines suit a map's colours, or a page without any."""
+    plain = ground(surface, view)
+    lines, *rest = plain["data"]
+    lines = lines | {"line": lines["line"] | {"color": ink}} if ink else lines
+    return plain | {"data": [lines, *([_arrows(surface, view)] if has_arrows else []), *rest]}
+
+
+def stage_ground(surface: Surface, view: View, has_arrows: bool, ink: str = "") -> Json:
+    """For the page, where the ground fills its panel and the numbers of the axes lie on it."""
+    found = shown_ground(surface, view, has_arrows, ink)
+    inside = {"ticklabelposition": "inside", "ticks": "", "title": {"text": ""}, "nticks": 7}
+    inside |= {"tickfont": {"color": "var(--on-ground)"}}
+    layout = found["layout"] | {name: found["layout"][name] | inside for name in ("xaxis", "yaxis")}
+    margin = {"margin": dict.fromkeys("lrtb", 0) | {"autoexpand": False}}
+    return found | {"layout": layout | margin, "axes": list(map(letter, surface.formula.variables))}
+
+
+@np.errstate(all="ignore")
+def _arrows(surface: Surface, view: View) -> Json:
+    """All of one length, since slopes may differ a millionfold."""
+    left, right, bottom, top = view
+    spacing = max(right - left, top - bottom) / _ARROWS_ACROSS
+    reach = round(_ARROW_REACH * _ARROWS_ACROSS)
+    offsets = spacing * (np.arange(-reach, reach) + 0.5)
+    points = np.array(np.meshgrid((left + right) / 2 + offsets, (bottom + top) / 2 + offsets))
+    slope = surface.gradient(points)
+    downhill = -(slope[0] + 1j * slope[1]) / np.hypot(*slope)
+    has_way = np.isfinite(downhill) & np.isfinite(surface.value(points))
+    middles = (points[0] + 1j * points[1])[has_way, None]
+    corners = (middles + spacing * downhill[has_way, None] * _ARROW).ravel()
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": _("Downhill"),
+        "x": pack(corners.real, "f8"),
+        "y": pack(corners.imag, "f8"),
+        "line": {"color": "var(--on-ground)", "width": "var(--thin)", "simplify": False},
+        "opacity": 0.7,
+        "hoverinfo": "skip",
     }
-    return ground | {"data": [lines, *rest]}
 
 
 def _filled(height: Array) -> Array:
@@ -127,9 +164,10 @@ def height_ticks(heights: Heights) -> tuple[Array, list[str]]:
 
 
 def _colour_bar(heights: Heights) -> Json:
+    """A trace without points, because an image has no colour bar of its own."""
     ticks, labels = height_ticks(heights)
-    return {
-        "tickvals": ((ticks + _BELOW) * _UNIT).tolist(),
+    bar = {
+        "tickvals": ticks.tolist(),
         "ticktext": labels,
         "title": {"text": _("loss"), "font": {"size": 12}},
         "tickfont": {"size": 11},
@@ -137,76 +175,8 @@ def _colour_bar(heights: Heights) -> Json:
         "outlinewidth": 0,
         "len": 0.6,
         "xpad": 6,
-        "x": 1,
-        "y": 0,
         "yanchor": "bottom",
         "ypad": 0,
     }
-
-
-def _lines(points: list[CriticalPoint], side: float) -> list[Json]:
-    """Lines of minima and of maxima, as short strokes that overlap."""
-    looks = {
-        "minimum": (_("Line of minima"), {"color": style.INK, "width": 3}),
-        "maximum": (_("Line of maxima"), {"color": style.MUTED, "width": 1}),
-    }
-    traces = []
-    for kind, (name, line) in looks.items():
-        found = [(p.x, p.y, p.heading) for p in points if p.kind == kind and p.heading is not None]
-        if found:
-            x, y, heading = np.array(found).T[..., None]
-            along = _STROKE * side * np.array([-0.5, 0.5, np.nan])  # NaN lifts the pen
-            traces.append(
-                {
-                    "type": "scatter",
-                    "mode": "lines",
-                    "name": name,
-                    "x": pack((x + along * np.cos(heading)).ravel(), "f8"),
-                    "y": pack((y + along * np.sin(heading)).ravel(), "f8"),
-                    "line": line,
-                    "hovertemplate": f"<b>{name}</b><extra></extra>",
-                }
-            )
-    return traces
-
-
-def _marks(points: list[CriticalPoint], side: float, heights: Heights) -> list[Json]:
-    def label(point: CriticalPoint) -> str:
-        x, y, loss = _tidy(point.x, side), _tidy(point.y, side), _tidy(point.loss, heights.knee)
-        return _("({x}, {y})<br>loss {loss}", x=x, y=y, loss=loss)
-
-    points = [point for point in points if point.heading is None]
-    looks = {
-        "minimum": (_("Minimum"), "star", 21),
-        "saddle": (_("Saddle"), "x-thin", 8),
-        "maximum": (_("Maximum"), "circle-open-dot", 9),
-    }
-    crowded = len(points) > 30
-    traces = []
-    for kind, (name, symbol, size) in looks.items():
-        found = [point for point in points if point.kind == kind]
-        if found and (kind == "minimum" or not crowded):
-            star = kind == "minimum"
-            traces.append(
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "name": name,
-                    "x": [point.x for point in found],
-                    "y": [point.y for point in found],
-                    "text": list(map(label, found)),
-                    "marker": {
-                        "symbol": symbol,
-                        "size": size * (0.6 if crowded else 1),
-                        "color": style.INK if star else style.MUTED,
-                        "line": {"color": style.PAPER if star else style.MUTED, "width": 1.2},
-                    },
-                    "hovertemplate": f"<b>{name}</b><br>%{{text}}<extra></extra>",
-                }
-            )
-    return traces
-
-
-def _tidy(value: float, scale: float) -> str:
-    """Without the digits that are only the search's error."""
-    return f"{round(value, 6 - math.floor(math.log10(scale))) + 0.0:.7g}"
+    marker = {"color": [0], "cmin": 0, "cmax": 1, "colorscale": COLOURS, "colorbar": bar}
+    return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "marker": marker}

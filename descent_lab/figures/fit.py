@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from descent_lab.figures.arrays import Json, pack
 from descent_lab.language import _
 from landscapes.landscape import Array
 from landscapes.problems.logistic import Logistic
@@ -11,16 +12,20 @@ from optim import Trace
 _DIGITS = 6
 
 
-def equation(problem: Regression, point: Array) -> str:
-    with np.errstate(all="ignore"):
-        w, b = problem.in_own_units(point).tolist()
+def _equation(problem: Regression) -> list[str]:
+    """Its words before w, between w and the sign of b, and after b."""
     x, y = problem.data.names
-    factor = f"({x})" if " − " in x or " = " in x else x
-    score = f"{_number(w)} × {factor} {'−' if b < 0 else '+'} {_number(abs(b))}"
+    factor = f" × ({x}) " if " − " in x or " = " in x else f" × {x} "
     if not isinstance(problem, Logistic):
-        return f"{y} = {score}"
+        return [f"{y} = ", factor, ""]
     event = y if " = " in y else f"{y} = {problem.data.y.max():g}"
-    return f"P({event}) = σ({score})"
+    return [f"P({event}) = σ(", factor, ")"]
+
+
+@np.errstate(all="ignore")
+def equation(problem: Regression, point: Array) -> str:
+    (w, b), (before, between, after) = problem.in_own_units(point).tolist(), _equation(problem)
+    return f"{before}{_number(w)}{between}{'−' if b < 0 else '+'} {_number(abs(b))}{after}"
 
 
 def exact_words(problem: Regression) -> str:
@@ -29,11 +34,11 @@ def exact_words(problem: Regression) -> str:
     return _("Exact fit: {equation}", equation=equation(problem, problem.exact))
 
 
-def run_words(problem: Regression, trace: Trace) -> str:
-    if not len(trace.path):
-        return ""
-    step = len(trace.path) - 1
-    return _("Step {step}: {equation}", step=step, equation=equation(problem, trace.path[-1]))
+@np.errstate(all="ignore")
+def along_the_path(problem: Regression, trace: Trace) -> Json:
+    """For the browser to write the equation at any step."""
+    w, b = problem.in_own_units(trace.path.T)
+    return {"words": _equation(problem), "w": pack(w, "f8"), "b": pack(b, "f8")}
 
 
 def _number(value: float) -> str:

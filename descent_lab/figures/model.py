@@ -22,6 +22,7 @@ _TONES = {
     "second": "var(--second)",
     "exact": style.INK,
 }
+_REGIONS = ("var(--first-region)", "var(--second-region)")  # below a boundary's level, and above
 _LEFT, _BELOW, _TITLE, _EDGE = 64, 44, 24, 10  # px around it, in a finished figure
 _LONGEST_TITLE = 24  # characters that fit along the short side
 _NUMBERS = 6_000  # for each run and parameter pair, which bounds how many steps get their own frame
@@ -36,7 +37,7 @@ def mark_trace(mark: Mark) -> Json:
         "hoverinfo": "skip",
     }
     if mark.z is not None:
-        scale = [[0, "var(--low)"], [1, "var(--high)"]]
+        scale = [[0, style.PAPER], [1, "var(--image)"]]
         return trace | {
             "type": "heatmap",
             "z": pack(mark.z, "f4"),
@@ -87,6 +88,7 @@ def backdrop(surface: Surface) -> Json:
         "view": list(map(float, picture.view)),
         "equal": picture.equal,
         "moving": picture.moving,
+        "regions": _REGIONS,
     }
 
 
@@ -95,7 +97,7 @@ def frames(surface: Surface, trace: Trace) -> Json:
     """The model at each step, or if that is too much, at steps that begin close together."""
     assert surface.model
     if not len(trace.path):
-        return {"rows": [], "shapes": pack([], "f4"), "words": ""}
+        return {"rows": [], "shapes": pack([], "f4"), "fit": None}
     each = surface.model.shapes(trace.path[:1].T).size
     count = max(_NUMBERS // each, 80)
     rows = np.arange(len(trace.path))
@@ -105,8 +107,8 @@ def frames(surface: Surface, trace: Trace) -> Json:
     # Clipping a far point would bend the line to it, so it is left out.
     shapes = np.where(np.abs(shapes) < 1e30, shapes, np.nan)
     packed = pack(shapes, "f4" if _suits_32_bits(surface.model.picture()) else "f8")
-    words = fit.run_words(surface.fit, trace) if surface.fit else ""
-    return {"rows": rows.tolist(), "shapes": packed, "words": words}
+    fitted = fit.along_the_path(surface.fit, trace) if surface.fit else None
+    return {"rows": rows.tolist(), "shapes": packed, "fit": fitted}
 
 
 def _suits_32_bits(picture: Picture) -> bool:
@@ -132,6 +134,9 @@ def draw_model(scene: Scene, drawing: Drawing, box: Box) -> None:
         if len(path):
             line, marker = style.looks(drawn.slot, lines_only=drawing.lines_only)
             shape = _shape(picture, model.shapes(path[-1:].T)[..., 0], view)
+            is_selected = drawn.slot == scene.slots[scene.selected]
+            if picture.moving == "boundary" and is_selected and not drawing.lines_only:
+                traces[:0] = _regions(shape)
             look = {"marker": marker | {"size": 8}} if picture.moving == "dots" else {"line": line}
             traces.append(shape | look | {"name": escaped(drawn.label)})
     drawing.add(traces, drawing.panel(area, xaxis, yaxis, equal=picture.equal))
@@ -139,6 +144,16 @@ def draw_model(scene: Scene, drawing: Drawing, box: Box) -> None:
     for mark in picture.marks:
         if mark.tone == "exact":
             drawing.key(_("Exact fit"), {"mode": "lines", "line": mark_trace(mark)["line"]})
+
+
+def _regions(boundary: Json) -> list[Json]:
+    """Each side of a boundary in the colour of its class. Plotly fills what is excluded."""
+    return [
+        boundary
+        | {"contours": {"type": "constraint", "operation": operation, "value": 0}}
+        | {"fillcolor": colour, "line": {"width": 0}, "hoverinfo": "skip"}
+        for operation, colour in zip("><", _REGIONS, strict=True)
+    ]
 
 
 def _shape(picture: Picture, shape: Array, view: View) -> Json:

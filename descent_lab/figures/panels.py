@@ -35,11 +35,19 @@ def within_labels(box: Box, view: View, *, has_bar: bool) -> Box:
     return box.inset(left=label_room(*view[2:]), right=right, top=ABOVE, bottom=BELOW)
 
 
-def draw_contour(scene: Scene, drawing: Drawing, box: Box, paths: Sequence[Drawn]) -> Json:
+def draw_contour(
+    scene: Scene,
+    drawing: Drawing,
+    box: Box,
+    paths: Sequence[Drawn],
+    *,
+    beneath: Sequence[Json] = (),
+) -> Json:
     """With its labels, colour bar and legend, all within the box. Gives the axes."""
     has_bar = not drawing.lines_only
     area = within_labels(box, scene.view, has_bar=has_bar)
     axes = draw_ground(scene, drawing, area, has_bar=has_bar)
+    drawing.add(beneath, axes)
     draw_paths(scene, drawing, area, axes, paths)
     drawing.note(area, [*filter(None, [plane_words(scene)]), *effect_words(scene.effects)])
     return axes
@@ -49,18 +57,20 @@ def draw_ground(
     scene: Scene, drawing: Drawing, area: Box, *, has_bar: bool, under: Sequence[Json] = ()
 ) -> Json:
     """Over other traces, or without colour, the ground is only its lines."""
-    ground = contour.ground(plane(scene), scene.view)
-    if under or drawing.lines_only:
-        ground = contour.as_lines(
-            ground, style.FAINT_LINE if drawing.lines_only else style.ON_A_MAP
-        )
+    ink = style.FAINT_LINE if drawing.lines_only else style.ON_A_MAP if under else ""
+    ground = contour.shown_ground(plane(scene), scene.view, scene.arrows, ink)
     view, layout = area.filled_by(scene.view), ground["layout"]
     xaxis, yaxis = layout["xaxis"] | {"range": view[:2]}, layout["yaxis"] | {"range": view[2:]}
     axes = drawing.panel(area, xaxis, yaxis, equal=True)
-    heights, *rest = ground["data"]
-    x, y = drawing.share(area.left + area.width, area.top + area.height)
-    bar = {"colorbar": heights["colorbar"] | {"x": x, "y": y}} if has_bar else {"showscale": False}
-    drawing.add([*under, heights | bar, *rest], axes)
+    drawing.add([*under, *ground["data"]], axes)
+    if not ink:
+        on_axes = {"xref": axes["xaxis"], "yref": axes["yaxis"]}
+        drawing.layout.setdefault("images", []).extend(each | on_axes for each in ground["images"])
+    if has_bar:
+        x, y = drawing.share(area.left + area.width, area.top + area.height)
+        marker = ground["bar"]["marker"]
+        placed = marker | {"colorbar": marker["colorbar"] | {"x": x, "y": y}}
+        drawing.add([ground["bar"] | {"marker": placed}], axes)
     return axes
 
 
@@ -76,21 +86,26 @@ def draw_paths(
 ) -> None:
     """All the lines, and then all the marks, so that no line hides another run's end."""
     view, surface = area.filled_by(scene.view), plane(scene)
-    lines, marks, starts = [], [], []
-    for drawn in paths:
+    halos, lines, stripes, marks, starts = [], [], [], [], []
+    for place, drawn in enumerate(paths):
         line, marker = style.looks(drawn.slot, lines_only=drawing.lines_only, colour=colour)
         whole = projected(surface, drawn.trace.path)
         path = whole if drawing.step is None else whole[: drawing.step + 1]
         if drawing.shows_the_rest and len(path) < len(whole):
             lines.append(_line(whole, view, line) | {"opacity": FADED})
         lines.append(_line(path, view, line) | {"name": escaped(drawn.label)})
+        if not drawing.lines_only:
+            halos.append(lines[-1] | {"name": "", "line": style.halo(on_a_map=bool(colour))})
+        if not drawing.lines_only and place < len(paths) - 1:
+            dashes = {"dash": style.stripes(place, len(paths))}
+            stripes.append(_line(path[: style.STRIPED_ROWS], view, line | dashes))
         marks += _marks(path, view, area, marker, apart=drawing.lines_only)
         starts += whole[:1].tolist()
         if has_keys:
             add_key(drawing, drawn, colour)
     ring = {"size": _START, "color": style.PAPER, "line": {"color": style.INK, "width": 2.5}}
     start = _points(np.reshape(starts, (-1, 2)), ring) | {"name": _("start")}
-    drawing.add([*lines, *marks, start], axes)
+    drawing.add([*halos, *lines, *stripes, *marks, start], axes)
 
 
 def add_key(drawing: Drawing, drawn: Drawn, colour: str = "") -> None:

@@ -21,13 +21,6 @@ from landscapes.landscape import Array, View
 from optim import Trace
 
 _ROUNDING = 1e-5  # of the view's width: how far a point may move by being sent in 32 bits
-_TITLE = {
-    "xref": "paper",
-    "yref": "paper",
-    "xanchor": "left",
-    "yanchor": "bottom",
-    "showarrow": False,
-}
 
 
 Lift = Callable[[Trace], Array]  # the height of each row of a path; it has to be hashable
@@ -42,9 +35,10 @@ def looks(slots: tuple[int, ...], names: tuple[str, ...], colour: str = "") -> l
     where = _("step %{pointNumber}<br>(%{x:.5~g}, %{y:.5~g})<br>loss %{customdata:.5~g}")
     when = _("step %{x}<br>%{y:.5~g}")
     found = []
-    for slot, name in zip(slots, names, strict=True):
+    for place, (slot, name) in enumerate(zip(slots, names, strict=True)):
         line, marker = style.looks(slot, colour=colour)
         stroke = {"type": "scatter", "mode": "lines", "name": name, "line": line}
+        unnamed = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
         dots = {"type": "scatter", "mode": "markers", "hoverinfo": "skip"}
         found.append(
             {
@@ -52,9 +46,13 @@ def looks(slots: tuple[int, ...], names: tuple[str, ...], colour: str = "") -> l
                 "slot": slot,
                 "colour": line["color"],
                 "outline": style.SHAPES[slot][1],
-                "title": _TITLE | {"text": f"<b>{name}</b>", "font": {"color": line["color"]}},
+                "halo": unnamed | {"line": style.halo(on_a_map=bool(colour))},
+                "stripes": unnamed | {"line": line | {"dash": style.stripes(place, len(slots))}},
+                "stripedRows": style.STRIPED_ROWS,
                 "line": stroke | {"hovertemplate": f"<b>{name}</b><br>{where}<extra></extra>"},
-                "curve": stroke | {"hovertemplate": f"<b>{name}</b><br>{when}<extra></extra>"},
+                "curve": stroke
+                | {"line": line | {"width": "var(--curve-stroke)"}}
+                | {"hovertemplate": f"<b>{name}</b><br>{when}<extra></extra>"},
                 "dots": dots | {"marker": marker},
                 "exits": dots | {"marker": marker | {"symbol": "arrow-wide", "size": 15}},
             }
@@ -96,6 +94,7 @@ def run_data(setup: Setup, run: Run, trace: Trace, lens: Lens) -> Json:
         "loss": pack_short(trace.loss),
         "outcome": "local" if local else trace.outcome.value,
         "words": words,
+        "knownAt": len(trace.loss) - 1 if trace.settled is None else trace.settled,
         "span": span(setup, trace, np.array(curves)),
     }
     data |= {"curves": list(map(pack_short, curves))} if lens.curve != "loss" else {}

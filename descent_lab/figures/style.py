@@ -5,6 +5,7 @@ from descent_lab.figures.arrays import Json
 INK, MUTED, PAPER, LINE = "var(--ink)", "var(--muted)", "var(--paper)", "var(--line)"
 MAP_INK, ON_A_MAP = "#10151f", "rgba(16,21,31,0.19)"  # a map's colours are the same in both themes
 FAINT_LINE = "#999999"
+STRIPED_ROWS, _STRIPE = 400, 9  # steps that get stripes, which are slow to draw; and px for each
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid", "dot")
 
 # A shape for each run, for those who cannot tell the colours apart: Plotly's name for it, and the
@@ -33,6 +34,20 @@ def looks(slot: int, *, lines_only: bool = False, colour: str = "") -> tuple[Jso
     marker = {"symbol": SHAPES[slot][0], "color": colour, "opacity": 1}
     dashes = {"dash": _DASHES[slot], "width": 1.6} if lines_only else {}
     return line | dashes, marker | {"line": {"color": edge, "width": 1}}
+
+
+def halo(*, on_a_map: bool = False) -> Json:
+    """The line under a path, which sets it off from any ground."""
+    return {"color": "#ffffff" if on_a_map else "var(--halo)", "width": "var(--halo-stroke)"}
+
+
+def stripes(place: int, count: int) -> str:
+    """The dashes in which a path is drawn again, over the later ones.
+
+    Alone, it looks the same. Where paths coincide, they take turns.
+    """
+    before, after = _STRIPE * place, _STRIPE * (count - 1 - place)
+    return f"0px,{before}px,{_STRIPE}px,{after}px"
 
 
 def axis(title: str, **more: object) -> Json:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from descent_lab.experiments.paths import traces
 from descent_lab.experiments.plane import Slice, plane
 from descent_lab.experiments.terrain import landmarks
@@ -17,6 +19,7 @@ from optim.first_values import stray_positions
 
 # Two minima are equally low if they differ by less than this share of the drop from the start.
 _SAME_DEPTH, _ABOUT_SAME_DEPTH = 1e-9, 1e-2
+_FROZEN, _STILL_STEEP = 0.01, 0.2  # of the longest step, and of the first slope
 
 
 def run_names(scene: Scene) -> list[str]:
@@ -108,11 +111,20 @@ def _is_lowest(landscape: Surface, loss: float) -> bool:
     return bool(known) and loss <= known[0]
 
 
+@np.errstate(all="ignore")
+def _has_frozen(landscape: Surface, trace: Trace) -> bool:
+    """Whether its steps have shrunk to next to nothing, although the ground is still steep."""
+    if len(trace.path) < 3:
+        return False
+    moves = np.abs(np.diff(trace.path, axis=0)).max(axis=1)
+    slopes = np.abs(landscape.gradient(trace.path[[0, -1]].T)).max(axis=0)
+    return bool(moves[-2:].max() < _FROZEN * moves.max() and slopes[1] > _STILL_STEEP * slopes[0])
+
+
 def outcome_words(landscape: Surface, trace: Trace) -> str:
     if not len(trace.loss):
         return _("The loss cannot be computed at the start")
     step, last = trace.settled, len(trace.loss) - 1
-    loss = short_number(trace.loss[-1])
     match trace.outcome:
         case Outcome.MINIMUM if is_local(landscape, trace):
             return _("Caught in a local minimum at step {step}", step=step)
@@ -142,11 +154,13 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
         case Outcome.UNDEFINED:
             return _("Left the formula’s domain at step {step}", step=last + 1)
         case Outcome.OSCILLATING:
-            return _("Oscillating without settling · loss {loss}", loss=loss)
+            return _("Oscillating without settling")
         case Outcome.UNFINISHED if last and (trace.path[-1] == trace.path[-2]).all():
-            return _("Stalled, and not at a minimum · loss {loss}", loss=loss)
+            return _("Stalled, and not at a minimum")
+        case Outcome.UNFINISHED if _has_frozen(landscape, trace):
+            return _("Frozen on the slope: its steps have died away")
         case Outcome.UNFINISHED:
-            return _("Still moving · loss {loss}", loss=loss)
+            return _("Out of steps before it arrived")
 
 
 def plane_words(scene: Scene) -> str:

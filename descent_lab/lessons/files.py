@@ -10,6 +10,8 @@ from descent_lab.scene import InputError, read_link
 VERSION = "1"
 LONGEST = 200_000  # characters
 MOST_PAGES = 40
+_TEXTS = ("predict", "why")  # the entries that may go on over more lines
+_BREAK = "\\"  # at the end of a line, and before an indented one
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ def read_lesson(text: str, check_links: bool = True) -> Lesson:
     head: dict[str, tuple[int, str]] = {}
     blocks, name = [head], ""
     for number, line in enumerate(text.lstrip("\ufeff").splitlines(), 1):
+        if name in _TEXTS and line[:1].isspace() and blocks[-1][name][1].endswith(_BREAK):
+            first, so_far = blocks[-1][name]
+            blocks[-1][name] = first, f"{so_far[:-1].rstrip(' ')}\n{line.strip()}"
+            continue
         if not line.strip() or line.startswith("#"):
             continue
         entry = re.match(r"\s*(version|lesson|scene|link|predict|why)\s*:(.*)", line, re.I)
@@ -46,7 +52,7 @@ def read_lesson(text: str, check_links: bool = True) -> Lesson:
             if name in blocks[-1] or (name in ("version", "lesson")) != (blocks[-1] is head):
                 raise refuse(number, _("“{name}:” does not belong here.", name=name))
             blocks[-1][name] = number, entry[2].strip()
-        elif name in ("predict", "why") and (line[0].isspace() or not re.match(r"\w+:", line)):
+        elif name in _TEXTS and (line[0].isspace() or not re.match(r"\w+:", line)):
             first, so_far = blocks[-1][name]
             blocks[-1][name] = first, f"{so_far} {line.strip()}".strip()
         else:
@@ -84,5 +90,10 @@ def write_lesson(lesson: Lesson) -> str:
         entries += [
             (name, text) for name, text in (("predict", page.predict), ("why", page.why)) if text
         ]
-    # On one line each, so that no text can pass for an entry.
-    return "".join(f"{name}: {' '.join(text.split())}\n" for name, text in entries)
+    return "".join(f"{name}: {_written(name, text)}\n" for name, text in entries)
+
+
+def _written(name: str, text: str) -> str:
+    """Every line but the first comes after a break, so that no text can pass for an entry."""
+    lines = text.strip().splitlines() if name in _TEXTS else [text]
+    return f"{_BREAK}\n  ".join(" ".join(line.split()) for line in lines)

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,24 +11,30 @@ PACKAGE = Path(__file__).parent.parent
 # Found without importing the package, which is slow and of which only this file is used.
 PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data" / "plotly.min.js"
 FONT = "page/styles/maths.woff2"
+PREFIX = "lab/"
 VIEW_FOLDERS = [view.folder for view in VIEWS.values()]
 
 _IMPORT = re.compile(r'from "(\.[^"]+)"')
 
 
 def modules(host: str) -> dict[str, str]:
-    """The source of each script that this host's page imports, by its path from the package."""
+    """Each script of this host's page, by its path from the package, after those that it imports.
+
+    They are loaded from memory and so have no folder: an import names PREFIX and the whole path.
+    """
     found: dict[str, str] = {}
-    waiting = [f"hosts/{host}/host.js", *(f"views/{folder}/stage.js" for folder in VIEW_FOLDERS)]
-    while waiting:
-        if (path := waiting.pop()) not in found:
-            found[path] = (PACKAGE / path).read_text("utf-8")
-            waiting += [_resolved(path, match[1]) for match in _IMPORT.finditer(found[path])]
+
+    def add(path: str) -> str:
+        def renamed(match: re.Match[str]) -> str:
+            return f'from "{PREFIX}{add(_resolved(path, match[1]))}"'
+
+        if path not in found:
+            found[path] = _IMPORT.sub(renamed, (PACKAGE / path).read_text("utf-8"))
+        return path
+
+    for path in (f"hosts/{host}/host.js", *(f"views/{folder}/stage.js" for folder in VIEW_FOLDERS)):
+        add(path)
     return found
-
-
-def with_imports_renamed(path: str, source: str, rename: Callable[[str], str]) -> str:
-    return _IMPORT.sub(lambda match: f'from "{rename(_resolved(path, match[1]))}"', source)
 
 
 def stylesheet(font_address: str) -> str:
@@ -40,9 +45,11 @@ def stylesheet(font_address: str) -> str:
 
     files = [
         PACKAGE / "figures/theme.css",
-        *own("widgets", "layouts"),
+        *own(
+            "widgets", "menus", "page", "stage", "runs", "dialogs", "inputs", "editor", "teaching"
+        ),
+        *own("layouts", "touch"),
         *sorted(PACKAGE.glob("views/*/style.css")),
-        *own("teaching", "inputs", "editor", "sharing", "page"),
     ]
     text = "\n".join(file.read_text("utf-8") for file in files)
     return text.replace(f'"{posixpath.basename(FONT)}"', f'"{font_address}"')

@@ -19,7 +19,6 @@ from descent_lab.scene import Scene
 from descent_lab.scene.model import MOST_RUNS
 from descent_lab.scene.rules import NEW_RULE
 from descent_lab.views.view import Showing
-from landscapes import SURFACES
 from landscapes.notation import letter
 from optim import OPTIMIZERS, Optimizer
 from optim.first_values import starting_at_zero
@@ -38,18 +37,10 @@ class RunCard:
     selected: bool
     options: Markup
     sliders: list[sliders.Slider]
+    folded: list[sliders.Slider]  # those that are seldom wanted
     rule: Optimizer | None  # if its text is open for editing
     rows: int = 0
     remarks: str = ""  # on that rule
-
-
-@engine.remembered(has_words=True)
-def surface_options(chosen: str) -> Markup:
-    groups = [
-        (_(group), [(surface.key, _(surface.label)) for surface in surfaces])
-        for group, surfaces in groupby(SURFACES.values(), attrgetter("group"))
-    ]
-    return render("page/templates/options.html", {"groups": groups, "chosen": chosen})
 
 
 @engine.remembered(has_words=True)  # they are most of the page's HTML, and seldom change
@@ -88,6 +79,7 @@ def runs_values(scene: Scene) -> Values:
     for index, (run, name) in enumerate(zip(scene.runs, run_names(scene), strict=True)):
         is_open = index == scene.selected and bool(run.optimizer.text)
         rows = sum(1 + len(line) // _ROW_LENGTH for line in run.optimizer.text.splitlines())
+        knobs = sliders.knob_sliders(scene, index)
         cards.append(
             RunCard(
                 slot=scene.slots[index],
@@ -95,7 +87,8 @@ def runs_values(scene: Scene) -> Values:
                 number=name.removeprefix(optimizer_name(run.optimizer)),
                 selected=index == scene.selected,
                 options=_optimizer_options(own_rules, run.key),
-                sliders=sliders.knob_sliders(scene, index),
+                sliders=[knob for knob in knobs if not knob.is_advanced],
+                folded=[knob for knob in knobs if knob.is_advanced],
                 rule=run.optimizer if is_open else None,
                 rows=min(max(rows, _FEWEST_ROWS), _MOST_ROWS),
                 remarks=" ".join([sameness(run.optimizer), *rule_warnings(run.optimizer)]).strip()
@@ -106,7 +99,6 @@ def runs_values(scene: Scene) -> Values:
     return {
         "cards": cards,
         "to_add": _optimizer_options(own_rules, "") if len(cards) < MOST_RUNS else "",
-        "share": scene.share,
     }
 
 
@@ -143,6 +135,7 @@ def more_values(scene: Scene) -> dict[str, Hashable]:
         "start": scene.start if scene.landscape.size == 2 else None,
         "start_seed": scene.setup.start_seed,
         "steps": scene.steps,
+        "share": scene.share,
         "view": scene.view,
         "effects": scene.effects,
         "variables": plane(scene).formula.variables,

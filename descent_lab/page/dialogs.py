@@ -1,10 +1,11 @@
-"""What the dialog shows: the lessons, the editor, or the ways to share."""
+"""What the dialog shows: a gallery, the lesson editor, or the ways to share."""
 
 from dataclasses import dataclass, replace
 
 from descent_lab import lessons
 from descent_lab.language import _
 from descent_lab.lessons.editor import Editor, Entry
+from descent_lab.page.galleries import lesson_gallery, surface_gallery
 from descent_lab.scene import Scene
 from descent_lab.views import view_of
 from descent_lab.views.view import Showing
@@ -28,16 +29,22 @@ class Row:
 def dialog_values(showing: Showing) -> Values:
     visit = showing.visit
     match visit.dialog:
+        case "surfaces":
+            values: Values = {"title": _("Choose a surface"), "groups": surface_gallery()}
+            values |= {"edit": "surface", "chosen": showing.scene.landscape.key}
         case "lessons":
-            shelf = [(key, _(lesson.title)) for key, lesson in lessons.shipped().items()]
-            values = {"title": _("Lessons"), "shelf": shelf} | _editor(visit.files.editor)
+            values = {"title": _("Lessons"), "groups": lesson_gallery()}
+            values |= {"edit": "lesson", "chosen": showing.scene.lesson}
         case "editor":
             values = {"title": _("Your own lesson")} | _editor(visit.files.editor)
         case "share":
             values = {"title": _("Share and export")} | _share(showing.scene, visit)
         case _:
             return {"dialog": ""}
-    return values | {"dialog": visit.dialog}
+    return values | {
+        "dialog": visit.dialog,
+        "template": "gallery" if "groups" in values else visit.dialog,
+    }
 
 
 def _editor(editor: Editor) -> Values:

@@ -14,9 +14,9 @@ from descent_lab.figures.parts import Part, shared_part
 from descent_lab.language import current
 from descent_lab.page import sliders
 from descent_lab.page.regions import regions
-from descent_lab.scene.model import Run, Setup
+from descent_lab.scene.model import Run, Scene, Setup
 from descent_lab.views import view_of
-from descent_lab.views.view import Showing
+from descent_lab.views.view import Showing, View
 
 
 def page_parts(showing: Showing) -> dict[str, Part]:
@@ -49,7 +49,7 @@ def _facts(showing: Showing, lens: paths.Lens) -> Json:
         "mode": scene.mode,
         "traits": {
             "folder": view.folder,
-            "layout": view.layout + ("" if view.shows_model else " no-model"),
+            "layout": " ".join(_layout(scene, view)),
             "plays": view.plays,
             "sendsAhead": view.sends_ahead and scene.landscape.size == 2,
             "isOfOneStep": view.is_of_one_step,
@@ -64,6 +64,13 @@ def _facts(showing: Showing, lens: paths.Lens) -> Json:
         "numbers": scene.numbers,
         "undo": scene.undo and asdict(scene.undo),
     }
+
+
+def _layout(scene: Scene, view: View) -> list[str]:
+    """Words of styles/layouts.css."""
+    words = view.layout.split()
+    words += ["model"] if scene.landscape.model and view.shows_model else []
+    return words + (["own-card"] if view.card else [])
 
 
 @engine.remembered(has_words=True)

@@ -8,8 +8,9 @@ from descent_lab.figures import fit, words
 from descent_lab.figures.curve import curve_names
 from descent_lab.figures.parts import Part
 from descent_lab.language import LANGUAGES, _, current
-from descent_lab.page import controls
+from descent_lab.page import controls, galleries
 from descent_lab.page.dialogs import dialog_values
+from descent_lab.page.prose import prose
 from descent_lab.page.rendering import render
 from descent_lab.scene import Scene
 from descent_lab.views import VIEWS, view_of
@@ -37,9 +38,11 @@ def regions(showing: Showing) -> dict[str, Part]:
         "top": _top(showing),
         "more": controls.more_values(scene),
         "curve": _curve(scene),
+        "tools": {"arrows": scene.arrows if view_of(scene).shows_arrows else None},
         "model": {"title": _(model.picture().title) if model else ""},
     }
     parts = {name: _part(name, values) for name, values in changing.items()}
+    parts["surfaces"] = _surfaces(scene.landscape.key, scene.landscape.label, current.get())
     return parts | {name: _steady(name, current.get(), **values) for name, values in steady.items()}
 
 
@@ -52,12 +55,20 @@ def _steady(region: str, _language: str, /, **values: Hashable) -> Part:
     return _part(region, dict(values))
 
 
+@lru_cache(maxsize=128)
+def _surfaces(key: str, label: str, _language: str) -> Part:
+    return _part("surfaces", galleries.picker_values(key, label))
+
+
 def _top(showing: Showing) -> dict[str, Hashable]:
     scene, visit = showing.scene, showing.visit
+    views = [VIEWS[key] for key in scene.modes]
     return {
-        "own_label": "" if scene.landscape.key else _(scene.landscape.label),
-        "surfaces": controls.surface_options(scene.landscape.key),
-        "views": tuple((key, _(VIEWS[key].label)) for key in scene.modes),
+        "tabs": tuple((view.key, _(view.label), _(view.line)) for view in views if view.is_a_tab),
+        "others": tuple(
+            (view.key, _(view.label), _(view.line)) for view in views if not view.is_a_tab
+        ),
+        "other_label": "" if view_of(scene).is_a_tab else _(view_of(scene).label),
         "mode": scene.mode,
         "unsaved": visit.files.editor.unsaved and not (scene.present or visit.offline),
         "present": scene.present,
@@ -96,11 +107,11 @@ def _lesson(showing: Showing) -> Values:
     scene, visit = showing.scene, showing.visit
     if not (lesson := visit.lesson(scene)):
         return {"lesson": None}
-    keys = list(lessons.shipped())
+    page, keys = lesson.pages[scene.page], list(lessons.shipped())
     later = keys[keys.index(scene.lesson) + 1 :] if scene.lesson in keys else []
     return {
         "lesson": lesson,
-        "page": lesson.pages[scene.page],
+        "page": {name: prose(getattr(page, name)) for name in ("title", "predict", "why")},
         "number": scene.page + 1,
         "count": len(lesson.pages),
         "strayed": visit.strayed(scene),

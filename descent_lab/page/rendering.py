@@ -12,7 +12,7 @@ from descent_lab.language import _, current
 from descent_lab.scene.reading import show
 from landscapes.notation import letter
 
-WIDGETS = ("icon", "shape", "box", "slider", "switch")  # the macros of widgets.html
+WIDGETS = ("icon", "shape", "box", "slider", "switch", "thumbnail")  # the macros of widgets.html
 
 
 class _Templates(Environment):

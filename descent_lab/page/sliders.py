@@ -19,6 +19,7 @@ class Slider:
     stops: tuple[float, ...]
     limit: float | None = None  # past which the run cannot settle
     is_knob: bool = False  # so its runs can be sent ahead
+    is_advanced: bool = False
     is_shared: bool = False  # with the other runs' sliders
 
     @property
@@ -48,6 +49,7 @@ def knob_sliders(scene: Scene, index: int) -> list[Slider]:
             stops(scene, knob),
             limit=limits.get(knob.name),
             is_knob=True,
+            is_advanced=knob.advanced,
             is_shared=scene.share and knob.name == run.optimizer.rate_knob,
         )
         for knob in run.optimizer.knobs

@@ -32,8 +32,6 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
     match name.split("."):
         case ["formula"] if not text.strip():
             return scene
-        case ["mode"]:
-            return scene.in_mode(FIELDS["mode"].read(scene, [text], refuse).mode)
         case ["select"]:
             index = _index(scene, text, first=1)
             return scene if index is None else replace(scene, selected=index)

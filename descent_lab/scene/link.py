@@ -18,6 +18,11 @@ VERSION = "1"
 LONGEST_LINK = 16_000
 # Added by Streamlit, or by the mail and chat programs that pass a link on.
 _NOT_OURS = ("embed", "utm_", "fbclid", "gclid")
+# A link with only these fields asks for no scene of its own, and gets the first screen's.
+_ONLY_DISPLAY = {
+    *("mode", "curve", "arrows", "height", "select", "compare", "axes", "numbers", "at"),
+    *("present", "hide", "lang", "theme"),
+}
 # The + of 1e+05 is no space. A digit that ends a name or an escape, as in %20e+1, starts no number.
 _EXPONENT = re.compile(
     r"(?i)((?:%[0-9a-f]{2}|(?<![\w.%]))(?:[0-9]+\.?[0-9]*|\.[0-9]+)e)\+(?=[0-9])"
@@ -91,7 +96,8 @@ def read_fields(
     if "surface" in given and "formula" in given:
         report(InputError(_("surface: give either a surface or a formula, not both.")))
         del given["surface"]
-    scene = replace(Scene.opening(), upload=upload)
+    is_first_screen = not surface and given.keys() <= _ONLY_DISPLAY
+    scene = replace(Scene.opening() if is_first_screen else Scene.plain(), upload=upload)
     scene = scene.on(surface) if surface else scene
     for name, field in FIELDS.items():
         try:
@@ -99,7 +105,7 @@ def read_fields(
         except InputError as error:
             report(error)
     if "opt" not in given:
-        scene = _running_its_rules(scene) if scene.rules else scene.in_mode(scene.mode)
+        scene = _running_its_rules(scene)
     if error_found := excess_work(scene):
         report(error_found)
         scene = replace(scene, steps=most_steps(scene))

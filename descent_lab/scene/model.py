@@ -20,7 +20,7 @@ HEIGHTS = ("log", "linear")
 PHASES = ("predict", "watch", "seen", "why")  # of a lesson's scene
 THEMES = ("auto", "light", "dark")
 HIDEABLE = ("top", "controls", "curve", "formulas", "playbar")
-OPENING = ("gd", "momentum", "adam")
+USUAL_RUNS = ("gd", "momentum", "adam")
 _TO_COMPARE = (("momentum", "nag-lookahead"), ("momentum", "nag"))  # unless others are chosen
 
 
@@ -65,6 +65,7 @@ class Scene:
     selected: int = 0
     mode: str = field(default_factory=first_mode)
     curve: str = "loss"
+    arrows: bool = False  # that point downhill
     height: str = "log"
     camera: tuple[float, ...] = ()  # the eye and the point it looks at; empty for the usual view
     compare: tuple[int, ...] = ()  # the runs whose step is taken apart; empty for the usual pair
@@ -86,11 +87,17 @@ class Scene:
     undo: Undo | None = field(default=None, compare=False)  # in no link; the browser keeps it
 
     @classmethod
-    def opening(cls) -> "Scene":
+    def plain(cls) -> "Scene":
+        """What a link means by the fields that it leaves out."""
         surface = SURFACES["rosenbrock"]
-        runs = tuple(Run.suited(OPTIMIZERS[key], surface) for key in OPENING)
+        runs = tuple(Run.suited(OPTIMIZERS[key], surface) for key in USUAL_RUNS)
         preset, slots = surface.preset, tuple(range(len(runs)))
         return cls(surface, preset.start, preset.steps, preset.view, runs=runs, slots=slots)
+
+    @classmethod
+    def opening(cls) -> "Scene":
+        """The first screen: from this start, the usual runs reach three different minima."""
+        return replace(cls.plain().on(SURFACES["himmelblau"]), start=(0.2, -3.6))
 
     @property
     def optimizers(self) -> dict[str, Optimizer]:
@@ -136,9 +143,6 @@ class Scene:
             if set(pair) <= set(keys):
                 return tuple(map(keys.index, pair))
         return tuple(sorted({self.selected, (self.selected + 1) % len(keys)}))
-
-    def in_mode(self, mode: str) -> "Scene":
-        return MODES[mode].entered(replace(self, mode=mode))
 
     def on(self, surface: Surface) -> "Scene":
         """The same runs on another surface. α suits it, and a race of two αs keeps their ratio."""

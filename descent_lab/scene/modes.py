@@ -1,20 +1,14 @@
 """What a scene needs to know of the views. They lie above it, and enter themselves here."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from landscapes import Surface
-
-if TYPE_CHECKING:
-    from descent_lab.scene.model import Scene
 
 
 class Mode(Protocol):
     @property
     def applies(self) -> Callable[[Surface], bool]: ...
-
-    @property
-    def entered(self) -> Callable[["Scene"], "Scene"]: ...
 
 
 MODES: dict[str, Mode] = {}

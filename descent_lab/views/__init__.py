@@ -11,9 +11,10 @@ from descent_lab.views.rates import RATES
 from descent_lab.views.side import SIDE
 from descent_lab.views.solid import SOLID
 from descent_lab.views.step import STEP
+from descent_lab.views.swarm import SWARM
 from descent_lab.views.view import View
 
-_IN_ORDER = (CONTOUR, SIDE, SOLID, STEP, RATES, BASINS, RACE, CHECK, LOTTERY)
+_IN_ORDER = (CONTOUR, SOLID, SWARM, STEP, RATES, BASINS, RACE, SIDE, CHECK, LOTTERY)
 
 VIEWS = {view.key: view for view in _IN_ORDER}
 MODES.update(VIEWS)

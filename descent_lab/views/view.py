@@ -41,8 +41,11 @@ def two_parameters(surface: Surface) -> bool:
     return surface.size == 2
 
 
-def ground_parts(showing: Showing) -> dict[str, Part]:
-    return {"ground": shared_part(contour.ground, plane(showing.scene), showing.scene.view)}
+def ground_parts(showing: Showing, ink: str = "") -> dict[str, Part]:
+    scene = showing.scene
+    return {
+        "ground": shared_part(contour.stage_ground, plane(scene), scene.view, scene.arrows, ink)
+    }
 
 
 def focused(scene: Scene, drawing: Drawing) -> list[Drawn]:
@@ -54,7 +57,8 @@ def focused(scene: Scene, drawing: Drawing) -> list[Drawn]:
 @dataclass(frozen=True, kw_only=True)
 class View:
     key: str  # its `mode` in a link
-    label: str
+    label: str  # the question that it answers, where its picture does not say so
+    line: str  # what it shows, in a few words
     folder: str  # its stage.js shows it in the page, with its style.css if it has one
     applies: Callable[[Surface], bool]
     draw: Callable[[Showing, Drawing, Box], object]  # its finished figure
@@ -62,7 +66,6 @@ class View:
     card: Callable[[Showing], Card] | None = None
     badge: Callable[[Showing], Card] | None = None  # lies over the stage
     actions: Mapping[str, Action] = field(default_factory=dict)  # by the first word of an edit
-    entered: Callable[[Scene], Scene] = lambda scene: scene
     tiles: Callable[[Scene], int] = lambda _scene: 1
     lift: Callable[[Scene], Lift | None] = lambda _scene: None
     size: tuple[int, int] = (720, 540)  # px, of its finished figure, unless another is asked for
@@ -74,3 +77,5 @@ class View:
     # A knob changes only the runs on its stage, so those can be sent before the hand gets there.
     sends_ahead: bool = True
     is_of_one_step: bool = False
+    is_a_tab: bool = False  # the others share a menu
+    shows_arrows: bool = True

@@ -47,7 +47,7 @@ SIGN_METHODS = (
         """),
         knobs=(ALPHA.at(0.01, "first step length"),),
         pace=("stride", 0.5),
-        citation="Riedmiller and Braun, 1993; Igel and Hüsken, 2000",
+        citation="Riedmiller & Braun, 1993; Igel & Hüsken, 2000",
         note="This is iRprop⁻. Each axis’s step grows while its sign holds. When the sign flips,"
         " the step halves and that axis waits one turn.",
         group=_GROUP,

@@ -14,8 +14,6 @@ from descent_lab.views import view_of
 from descent_lab.views.view import Showing
 from descent_lab.visit.visit import Visit
 
-_PREFIX = "lab/"  # a module in a data URL has no folder, so an import map gives each a bare name
-
 
 def offline_page(scene: Scene, visit: Visit, *, whole_lesson: bool) -> str:
     visit = replace(visit, dialog="", offline=True)
@@ -25,10 +23,7 @@ def offline_page(scene: Scene, visit: Visit, *, whole_lesson: bool) -> str:
         pages = range(len(lesson.pages))
         scenes = [lessons.turn(scene, scene.lesson, page, visit.files.lesson) for page in pages]
     modules = {
-        _PREFIX + path: _data_url(
-            "text/javascript",
-            assets.with_imports_renamed(path, source, lambda other: _PREFIX + other).encode(),
-        )
+        assets.PREFIX + path: _data_url("text/javascript", source.encode())
         for path, source in assets.modules("recording").items()
     }
     font = _data_url("font/woff2", (assets.PACKAGE / assets.FONT).read_bytes())

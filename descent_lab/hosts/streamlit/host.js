@@ -9,10 +9,12 @@ import { publicAddress, takeOver, watchConnection } from "./private.js";
 /** @typedef {{data: Uint8Array, setStateValue(name: string, value: unknown): void}} Component */
 /**
  * @typedef {object} Loaded
- * @property {Promise<unknown>} drawable done once Plotly and the styles are in
+ * @property {() => Promise<unknown>} loadPlotly
  * @property {string[]} folders of the views
  * @property {(path: string) => Promise<any>} load
  */
+
+const FIRST_PAINT = 30; // ms
 
 /** @type {Component} */
 let latest;
@@ -28,18 +30,23 @@ export function connect(component, loaded) {
 }
 
 /** @param {Loaded} loaded */
-async function start({ drawable, folders, load }) {
+async function start({ loadPlotly, folders, load }) {
   const browser = { address: publicAddress(), languages: [...navigator.languages], listens: true };
   const channel = new Channel((message) => latest.setStateValue("request", message), browser);
   addEventListener("descent-lab-status", (event) =>
     channel.report(/** @type {CustomEvent} */ (event).detail),
   );
   channel.files = savedFiles();
-  channel.open(location.search); // the server works on it while Plotly loads
-  const [views] = await Promise.all([loadViews(folders, load), drawable]);
+  channel.open(location.search);
+  // After the first picture, which would otherwise share the network and the processor with it.
+  const plotly = new Promise((resolve) =>
+    channel.addEventListener("reply", () => setTimeout(resolve, FIRST_PAINT), { once: true }),
+  ).then(loadPlotly);
+  const views = await loadViews(folders, load);
   mount(document.body, {
     channel,
     views,
+    plotly,
     attach(page) {
       takeOver(page.root);
       new Address(page);

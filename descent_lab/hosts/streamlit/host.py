@@ -16,6 +16,11 @@ from descent_lab.hosts.streamlit.site import loader_script
 from descent_lab.page.messages import Browser
 from descent_lab.scene.link import split_link
 
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="17" cy="17" r="15" '
+    'fill="#a9dbcf"/><circle cx="19" cy="20" r="8" fill="#3f86b8"/><path d="M4 3l7 19 4-10 4 8" '
+    'fill="none" stroke="#d9480f" stroke-width="4" stroke-linejoin="round"/></svg>'
+)
 _STATUS = """
 export default ({ data }) => {
   dispatchEvent(new CustomEvent("descent-lab-status", { detail: data.words }));
@@ -73,7 +78,7 @@ def main() -> None:
     place = st.container()  # held from the outset, so that a report never takes the page's place
     if sent is None:
         # A browser would fetch Streamlit's own icon again each time that the address changes.
-        st.set_page_config(page_title="Descent Lab", page_icon="📉", layout="wide")
+        st.set_page_config(page_title="Descent Lab", page_icon=_ICON, layout="wide")
     else:
         body, committed = _session().receive(sent, _reporter)
         if committed:

@@ -4,13 +4,13 @@
 /**
  * What site.py tells it.
  * @typedef {object} Site
- * @property {string[]} folders the same files under several names, one name for each attempt
- * @property {string[]} modules
- * @property {string[]} views their folders
+ * @property {string} page the scripts and styles, as one file
+ * @property {string} font
  * @property {string} plotly
  * @property {Record<string, Record<string, string>>} words by language
  */
 
+const ATTEMPTS = 4; // with the pauses, these ride out six seconds without a network
 const PAUSE = 1000; // ms before the second attempt, and that much longer before each later one
 
 /** @type {ReturnType<typeof loadPage> | undefined} */
@@ -22,34 +22,52 @@ export function receive(component, site) {
   page.then(({ connect, ...loaded }) => connect(component, loaded));
 }
 
-/** Done once the scripts are in, so that the server can start work while Plotly loads. @param {Site} site */
+/** Done once the scripts are in. Plotly is far larger, and the page can show without it. @param {Site} site */
 async function loadPage(site) {
-  /** @template T @param {string} part @param {(folder: string, attempt: number) => Promise<T>} load */
+  /** @template T @param {string} part @param {(cache: RequestCache) => Promise<T>} load */
   async function retrying(part, load) {
-    for (let attempt = 0; ; attempt++) {
+    for (let attempt = 1; ; attempt++) {
       try {
-        return await load(address(site.folders[attempt]), attempt);
+        // The cache keeps a failure too, and "reload" replaces it.
+        return await load(attempt > 1 ? "reload" : "force-cache");
       } catch (cause) {
-        if (attempt === site.folders.length - 1) throw new Error(part, { cause });
-        await new Promise((resolve) => setTimeout(resolve, PAUSE * (attempt + 1)));
+        if (attempt === ATTEMPTS) {
+          showFailure(site, part);
+          throw cause;
+        }
+        await new Promise((resolve) => setTimeout(resolve, PAUSE * attempt));
       }
     }
   }
-  const drawable = Promise.all([
-    // The cache keeps a failure too, and "reload" replaces it.
-    retrying("plotly", (_, attempt) => loadPlotly(address(site.plotly), attempt ? "reload" : "force-cache")),
-    retrying("styles", (folder) => addToHead("link", { rel: "stylesheet", href: `${folder}/page.css` })),
-  ]);
-  // A browser remembers that a module failed, so only another folder gets it fetched again.
-  const scripts = retrying("scripts", async (folder) => {
-    const load = (/** @type {string} */ path) => import(`${folder}/${path}`);
-    await Promise.all(site.modules.map(load));
-    return load;
-  });
-  Promise.all([drawable, scripts]).catch(({ message }) => showFailure(site, message));
-  const load = await scripts;
+  /** @type {{modules: [string, string][], styles: string, views: string[]}} */
+  const { modules, styles, views } = await retrying("scripts", async (cache) =>
+    (await unzipped(site.page, cache)).json(),
+  );
+  document.head
+    .appendChild(document.createElement("style"))
+    .append(styles.replace("lab/font", address(site.font)));
+  // Each comes after those that it imports.
+  const urls = new Map();
+  for (const [path, source] of modules) {
+    const linked = source.replace(/from "lab\/([^"]+)"/g, (_, other) => `from "${urls.get(other)}"`);
+    urls.set(path, scriptAddress(`${linked}//# sourceURL=${path}`));
+  }
+  const load = (/** @type {string} */ path) => import(urls.get(path));
+  const loadPlotly = () =>
+    retrying("plotly", async (cache) => {
+      const served = document.querySelector("meta[name=plotly]")?.getAttribute("content");
+      const src = served ?? scriptAddress(await (await unzipped(site.plotly, cache)).arrayBuffer());
+      await new Promise((onload, onerror) =>
+        document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
+      );
+    });
   const { connect } = await load("hosts/streamlit/host.js");
-  return { connect, drawable, load, folders: site.views };
+  return { connect, loadPlotly, load, folders: views };
+}
+
+/** @param {BlobPart} source */
+function scriptAddress(source) {
+  return URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
 }
 
 /** @param {string} path */
@@ -57,23 +75,15 @@ function address(path) {
   return new URL(path, document.baseURI).href;
 }
 
-/** @param {string} tag @param {Json} properties */
-function addToHead(tag, properties) {
-  return new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })),
-  );
-}
-
 /**
- * Streamlit would compress these 5 MB afresh for each visitor, and lets no browser keep them. So they
- * come ready compressed, under a name that changes with their version.
- * @param {string} url @param {RequestCache} cache
+ * Streamlit would compress a file afresh for each visitor, and lets no browser keep it. So these come
+ * ready compressed, under names that change with their contents.
+ * @param {string} path @param {RequestCache} cache
  */
-async function loadPlotly(url, cache) {
-  const { ok, status, body } = await fetch(url, { cache });
+async function unzipped(path, cache) {
+  const { ok, status, body } = await fetch(address(path), { cache });
   if (!ok) throw new Error(`HTTP ${status}`);
-  const script = await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-  await addToHead("script", { src: URL.createObjectURL(new Blob([script], { type: "text/javascript" })) });
+  return new Response(body?.pipeThrough(new DecompressionStream("gzip")));
 }
 
 /** @param {Site} site @param {string} part */

@@ -13,24 +13,33 @@ from descent_lab.hosts.streamlit.private import serve_folder
 from descent_lab.language import LANGUAGES, _, speaking
 from descent_lab.page import assets
 
-_LOAD_ATTEMPTS = 4  # with the loader's pauses, these ride out six seconds without a network
+PLOTLY_NAME = f"plotly-{version('plotly')}"
+
+
+@cache
+def zipped(file: Path) -> bytes:
+    return gzip.compress(file.read_bytes(), 6)
 
 
 def loader_script() -> str:
     """loader.js as a Streamlit component, told where the files are served."""
-    modules = assets.modules("streamlit")
-    files = {path: source.encode() for path, source in modules.items()}
-    files["page.css"] = assets.stylesheet(assets.FONT).encode()
-    files[assets.FONT] = (assets.PACKAGE / assets.FONT).read_bytes()
+    page = {
+        "modules": list(assets.modules("streamlit").items()),
+        "styles": assets.stylesheet(f"{assets.PREFIX}font"),
+        "views": assets.VIEW_FOLDERS,
+    }
+    files = {
+        "page.json.gz": gzip.compress(json.dumps(page).encode(), mtime=0),
+        "maths.woff2": (assets.PACKAGE / assets.FONT).read_bytes(),
+    }
     # Named by their contents, so that no cache can hold a stale copy.
     stamp = hashlib.sha256(b"".join(files.values())).hexdigest()[:10]
-    stage = _written("stage", files)
-    plotly = _written("plotly", {"plotly.js.gz": gzip.compress(assets.PLOTLY.read_bytes(), 6)})
+    stage = serve_folder(f"stage-{stamp}", _written("stage", files))
+    plotly = serve_folder(PLOTLY_NAME, _written("plotly", {"plotly.js.gz": zipped(assets.PLOTLY)}))
     site = {
-        "folders": [serve_folder(f"stage-{stamp}-{n}", stage) for n in range(_LOAD_ATTEMPTS)],
-        "modules": sorted(modules),
-        "views": assets.VIEW_FOLDERS,
-        "plotly": serve_folder(f"plotly-{version('plotly')}", plotly) + "/plotly.js.gz",
+        "page": f"{stage}/page.json.gz",
+        "font": f"{stage}/maths.woff2",
+        "plotly": f"{plotly}/plotly.js.gz",
         "words": {language: _failure_words(language) for language in LANGUAGES},
     }
     # It goes out with every reply, and half of it is comments.
@@ -45,7 +54,7 @@ def _scratch() -> TemporaryDirectory[str]:
 
 
 def _written(folder: str, files: dict[str, bytes]) -> str:
-    """A copy, so that the Python beside these files is not served with them."""
+    """Streamlit serves only from a folder."""
     root = Path(_scratch().name, folder)
     for path, contents in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -58,6 +67,5 @@ def _failure_words(language: str) -> dict[str, str]:
         return {
             "plotly": _("Plotly, which draws the figures, could not be loaded."),
             "scripts": _("The page’s scripts could not be loaded."),
-            "styles": _("The page’s styles could not be loaded."),
             "again": _("Try again"),
         }

@@ -4,13 +4,16 @@ import { Controls } from "./controls/controls.js";
 import { Dialog } from "./controls/dialog.js";
 import { watchFiles } from "./controls/files.js";
 import { Keys } from "./controls/keys.js";
+import { Menus } from "./controls/menus.js";
 import { Notices } from "./controls/notices.js";
 import { UndoOffer } from "./controls/undo.js";
-import { add, find, patch, setText } from "./dom.js";
+import { add, find, patch } from "./dom.js";
 import { unpack } from "./drawing/arrays.js";
 import { Curve } from "./drawing/curve.js";
 import { ModelView } from "./drawing/model.js";
+import { hasPlotly } from "./drawing/plot.js";
 import { Theme } from "./drawing/theme.js";
+import { showCards } from "./player/cards.js";
 import { LessonFlow } from "./player/lesson.js";
 import { noteMoment } from "./player/moment.js";
 import { Player } from "./player/player.js";
@@ -38,11 +41,12 @@ export class Page {
   /** While a reply is being taken in, and the play bar may not yet be where it belongs. */
   #placing = false;
   #undo;
+  #menus;
   #views;
   #later = 0;
 
   /** @param {HTMLElement} root @param {Host} host @param {AbortSignal} signal ends all that it listens to */
-  constructor(root, { channel, views }, signal) {
+  constructor(root, { channel, views, plotly }, signal) {
     this.root = root;
     this.source = channel;
     this.signal = signal;
@@ -56,6 +60,12 @@ export class Page {
     this.dialog = new Dialog(this);
     this.lesson = new LessonFlow(this);
     this.#undo = new UndoOffer(this);
+    this.#menus = new Menus(root, signal);
+    /** Done once Plotly has loaded. */
+    this.plotly = plotly ?? Promise.resolve();
+    const redraw = () => this.player && !signal.aborted && this.draw();
+    plotly?.then(redraw, () => {}); // the host says so if it fails
+    document.fonts.addEventListener("loadingdone", redraw, { signal }); // labels were measured without it
     new Keys(this);
     watchFiles(this);
     root.addEventListener("click", (event) => this.#click(event));
@@ -95,6 +105,7 @@ export class Page {
     }
     this.controls.update(this.settled);
     this.dialog.update();
+    this.#menus.update();
     if (answered.has("open", "edit", "file", "download", "picture", "animation"))
       this.notices.show(reply.errors);
 
@@ -107,7 +118,7 @@ export class Page {
       this.view?.close();
       this.view = undefined;
     }
-    const { steps, at, traits } = this.facts;
+    const { steps, traits } = this.facts;
     this.player.setSteps(steps);
     this.#readPaths();
     const opening = first || answered.has("open");
@@ -116,19 +127,19 @@ export class Page {
     this.view ??= this.#openView();
     this.player.pace = this.view.pace;
     this.#undo.update(answered.all("edit"));
-    if (
-      first &&
-      !this.facts.page &&
-      at === null &&
-      !traits.isOfOneStep &&
-      !matchMedia("(prefers-reduced-motion: reduce)").matches
-    ) {
-      this.#introducing = true;
-      this.player.play();
-    }
+    if (first && !traits.isOfOneStep) this.introduce();
     this.#placing = false;
     this.draw();
     this.lesson.resume();
+  }
+
+  /** Plays from the start, unless a lesson, a paused step or the visitor's settings want stillness. */
+  introduce() {
+    const { page, at } = this.facts;
+    if (page || at !== null || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    this.#introducing = true;
+    this.player.seek(0);
+    this.player.play();
   }
 
   #openView() {
@@ -159,11 +170,6 @@ export class Page {
     this.paths = this.parts.looks.map((/** @type {Look} */ look, /** @type {number} */ index) => {
       /** @type {RunData} */
       const data = this.controls.ahead.preview[index] ?? this.parts[`run.${index}`];
-      const outcome = find(this.root, `[data-outcome-of="${index}"]`);
-      setText(outcome, data.words);
-      outcome.dataset.outcome = data.outcome;
-      const fit = this.root.querySelector(`[data-fit-of="${index}"]`);
-      if (fit) setText(fit, data.model.words);
       const [x, y, loss] = [data.x, data.y, data.loss].map(unpack);
       return { x, y, loss, data, look: this.theme.paint(look) };
     });
@@ -174,7 +180,7 @@ export class Page {
     this.view?.rest?.();
     this.#curve?.rest();
     this.frame();
-    this.root.ariaBusy = `${Boolean(this.view?.busy)}`;
+    this.root.ariaBusy = `${Boolean(this.view?.busy) || !hasPlotly()}`;
   }
 
   frame() {
@@ -182,6 +188,7 @@ export class Page {
     const { time, finished } = this.player;
     this.lesson.frame();
     this.frameAt(time, finished);
+    showCards(this, time);
     if (this.parts === this.source.parts) noteMoment(this);
   }
 

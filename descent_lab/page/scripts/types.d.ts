@@ -12,6 +12,8 @@ interface Host {
   channel: import("./messages/channel.js").Channel;
   /** By their folder. */
   views: Record<string, ViewClass>;
+  /** Done once Plotly has loaded, if that may be after the page. */
+  plotly?: Promise<unknown>;
   /** Called once the page exists. */
   attach?(page: import("./page.js").Page): unknown;
 }
@@ -48,8 +50,11 @@ interface Look {
   slot: number;
   colour: string;
   outline: string;
-  title: Json;
+  halo: Json;
   line: Json;
+  /** The line again, dashed, for its first `stripedRows` rows. */
+  stripes: Json;
+  stripedRows: number;
   curve: Json;
   dots: Json;
   exits: Json;
@@ -64,9 +69,11 @@ interface RunData {
   /** What the curve shows, if that is not the loss. */
   curves?: Packed[];
   /** For a problem with a model view. */
-  model: { rows: number[]; shapes: Packed; words: string };
+  model: { rows: number[]; shapes: Packed; fit: { words: string[]; w: Packed; b: Packed } | null };
   outcome: string;
   words: string;
+  /** The step at which those come true. */
+  knownAt: number;
   span: number[];
 }
 
@@ -87,8 +94,6 @@ interface StageView {
   pace?: number;
   /** Whether more of the picture is still to come. */
   busy?: boolean;
-  /** The runs that a legend has to name. */
-  shown?: Path[];
   draw(): void;
   frame(time: number, finished: boolean): void;
   rest?(): void;

@@ -95,6 +95,16 @@ def _one_of(name: str, keys: Sequence[str], help: str) -> Field:
     return _single(name, "|".join(keys), help, read, write)
 
 
+def _switch(name: str, help: str) -> Field:
+    """Kept under the same name in the Scene, and off when it is absent."""
+
+    def read(scene: Scene, text: str) -> Scene:
+        changes: dict[str, Any] = {name: reading.switch(text, name)}
+        return replace(scene, **changes)
+
+    return _single(name, "0|1", help, read, lambda s: "1" if getattr(s, name) else None)
+
+
 def _amount(name: str, help: str, limits: tuple[float, float], whole: bool = False) -> Field:
     """A training effect that is off at 0."""
 
@@ -215,6 +225,7 @@ _FIELDS = (
         lambda s: None if s.mode == first_mode() else s.mode,
     ),
     _one_of("curve", CURVES, "what the curve follows"),
+    _switch("arrows", "arrows on the ground that point downhill"),
     _one_of("height", HEIGHTS, "the scale of height in 3D"),
     _single(
         "camera",
@@ -273,13 +284,7 @@ _FIELDS = (
         lambda s, t: replace(s, question=t),
         lambda s: (s.lesson and s.question) or None,
     ),
-    _single(
-        "present",
-        "0|1",
-        "large type and lines, for a projector",
-        lambda s, t: replace(s, present=reading.switch(t, "present")),
-        lambda s: "1" if s.present else None,
-    ),
+    _switch("present", "large type and lines, for a projector"),
     _single(
         "hide",
         "PART,...",

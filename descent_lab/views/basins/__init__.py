@@ -3,19 +3,16 @@
 import math
 
 from descent_lab.experiments import maps
-from descent_lab.figures import contour, paths, style
-from descent_lab.figures.arrays import Json
+from descent_lab.figures import paths, style
 from descent_lab.figures.drawing import Box, Drawing
 from descent_lab.figures.panels import draw_ground, draw_paths, within_labels
-from descent_lab.figures.parts import Part, shared_part
+from descent_lab.figures.parts import Part
 from descent_lab.language import _
 from descent_lab.scene import Scene
 from descent_lab.views.maps.card import map_card
 from descent_lab.views.maps.cells import cell_traces, draw_key, map_parts, whole_map
 from descent_lab.views.maps.chart import Chart, affordable_cells
-from descent_lab.views.view import Card, Showing, View, focused, two_parameters
-from landscapes import Surface
-from landscapes import View as Region
+from descent_lab.views.view import Card, Showing, View, focused, ground_parts, two_parameters
 
 _FEWEST_CELLS, _MOST_CELLS = 8, 256  # a side
 
@@ -28,17 +25,11 @@ def chart_of(scene: Scene) -> Chart:
     return Chart(setup.anywhere(), run, x, y, view=scene.view)
 
 
-def _ground(surface: Surface, view: Region) -> Json:
-    return contour.as_lines(contour.ground(surface, view), style.ON_A_MAP)
-
-
 def _parts(showing: Showing) -> dict[str, Part]:
     scene = showing.scene
-    own = {
-        "ground": shared_part(_ground, scene.landscape, scene.view),
-        "inked": paths.looks_part(scene, colour=style.MAP_INK),  # a run's colour could be lost
-    }
-    return own | map_parts(chart_of(scene), showing.tile)
+    inked = paths.looks_part(scene, colour=style.MAP_INK)  # a run's colour could be lost
+    ground = ground_parts(showing, ink=style.ON_A_MAP)
+    return ground | {"inked": inked} | map_parts(chart_of(scene), showing.tile)
 
 
 def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
@@ -52,8 +43,7 @@ def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
 
 def _card(showing: Showing) -> Card:
     words = _(
-        "Each cell is a whole run of {steps} steps from that start, coloured by the minimum it "
-        "reaches. Click one to load it.",
+        "Each cell is a whole run of {steps} steps from that start. Click one to load it.",
         steps=showing.scene.steps,
     )
     return map_card(showing.scene, chart_of(showing.scene), words)
@@ -61,7 +51,8 @@ def _card(showing: Showing) -> Card:
 
 BASINS = View(
     key="basins",
-    label="Basins",
+    label="Which minimum?",
+    line="Where one run ends from every start.",
     folder="basins",
     applies=two_parameters,
     draw=_draw,
@@ -69,7 +60,6 @@ BASINS = View(
     card=_card,
     tiles=lambda scene: chart_of(scene).tiles,
     size=(640, 640),
-    layout="card-first",
     shows_rule=False,
     plays=False,
     sends_ahead=False,

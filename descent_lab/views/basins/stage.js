@@ -21,7 +21,7 @@ export default class BasinsView extends ContourView {
       const point = fromPixels(this.panels[0], across, down);
       return inside(this.panels[0].view, ...point) ? this.#cellOf(point) : null;
     });
-    layer.append(...layer.querySelectorAll(".plot, .plot + .sheet"));
+    this.plot.element.before(this.#cells.canvas);
   }
 
   get busy() {

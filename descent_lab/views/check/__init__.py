@@ -52,13 +52,14 @@ def _card(showing: Showing) -> Card:
 
 CHECK = View(
     key="check",
-    label="Check",
+    label="Is my code right?",
+    line="The path that your program prints, against the true one.",
     folder="check",
     applies=two_parameters,
     draw=_draw,
     parts=_parts,
     card=_card,
     actions={"path": choose_reading},
-    layout="card-first",
+    layout="no-curve",
     shows_model=False,
 )

@@ -9,4 +9,12 @@ def draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     draw_contour(showing.scene, drawing, box, drawing.paths)
 
 
-CONTOUR = View(key="contour", label="Contour", folder="contour", applies=any_surface, draw=draw)
+CONTOUR = View(
+    key="contour",
+    label="Paths",
+    line="Every run on one map of the ground.",
+    is_a_tab=True,
+    folder="contour",
+    applies=any_surface,
+    draw=draw,
+)

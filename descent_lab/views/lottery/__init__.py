@@ -38,13 +38,16 @@ def _card(showing: Showing) -> Card:
 
 LOTTERY = View(
     key="lottery",
-    label="Lottery ticket",
+    label="Can it be pruned?",
+    line="The lottery ticket experiment, on this network.",
+    shows_arrows=False,
     folder="lottery",
     applies=lambda surface: isinstance(surface.loss, Network),
     draw=_draw,
     parts=_parts,
     card=_card,
     tiles=lambda _scene: SEEDS,
+    layout="no-curve",
     shows_rule=False,
     shows_model=False,
     plays=False,

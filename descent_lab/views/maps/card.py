@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from descent_lab.figures.words import run_names
 from descent_lab.scene import Scene
 from descent_lab.views.maps.chart import Chart
-from descent_lab.views.maps.colours import legend
+from descent_lab.views.maps.colours import key_of
 from descent_lab.views.view import Card
 
 
@@ -19,6 +19,6 @@ def map_card(
         "choices": choices,
         "words": words,
         "has_others": len(scene.runs) > 1,
-        "legend": legend(chart),
+        "key": key_of(chart),
     }
     return Card("views/maps/card.html", values)

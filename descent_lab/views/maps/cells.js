@@ -4,7 +4,7 @@ import { add, setText } from "../../page/scripts/dom.js";
 import { unpack } from "../../page/scripts/drawing/arrays.js";
 import { Sheet } from "../../page/scripts/drawing/sheet.js";
 
-const READOUT_INSET = 10; // px from the axis, clear of its labels
+const READOUT_INSET = 44; // px from the axis, clear of its labels
 
 export class Cells {
   /** @type {Json} */
@@ -27,6 +27,8 @@ export class Cells {
   constructor(layer, page, cellAt) {
     this.#page = page;
     this.#sheet = new Sheet(layer, { still: true });
+    this.canvas = this.#sheet.canvas;
+    this.canvas.classList.add("cells");
     this.#progress = add(layer, "progress", "progress");
     this.#progress.ariaHidden = "true";
     this.#readout = add(layer, "p", "readout");
@@ -100,7 +102,7 @@ export class Cells {
   paint(plot, panel, [left, top, right, bottom]) {
     const { pen } = this.#sheet;
     this.#sheet.clear(plot.width, plot.height);
-    this.#readout.style.left = `${plot.element.layout.margin.l + READOUT_INSET}px`;
+    this.#readout.style.left = `${panel.left + READOUT_INSET}px`;
     pen.imageSmoothingEnabled = right - left < 3 * this.picture.width;
     this.#sheet.within(panel, () => pen.drawImage(this.picture, left, top, right - left, bottom - top));
   }

@@ -13,7 +13,8 @@ from descent_lab.figures.parts import Part, shared_part
 from descent_lab.language import _
 from descent_lab.scene.reading import show
 from descent_lab.views.maps.chart import Chart, coarse
-from descent_lab.views.maps.colours import PALETTE, SHADES, colours, legend
+from descent_lab.views.maps.colours import PALETTE, SHADES, colours, key_of
+from descent_lab.views.maps.fates import fates
 from landscapes import View
 from landscapes.notation import letter
 from optim import Outcome
@@ -36,7 +37,7 @@ def _cells(chart: Chart, tile: int) -> Cells:
     columns = len(chart.x if tile else chart.x[:: chart.stride])
     outcomes = np.select([ends.outcome == name for name in _OUTCOMES], range(len(_OUTCOMES)))
     return Cells(
-        colours(chart, ends).astype(np.uint8).reshape(-1, columns),
+        colours(chart, fates(chart, ends)).astype(np.uint8).reshape(-1, columns),
         outcomes.astype(np.uint8).reshape(-1, columns),
         np.maximum(ends.steps, 0).astype(np.uint16).reshape(-1, columns),
     )
@@ -78,7 +79,7 @@ def _frame(chart: Chart) -> Json:
         Outcome.DIVERGED: _("diverges"),
         Outcome.UNDEFINED: _("leaves the domain"),
         Outcome.OSCILLATING: _("oscillates"),
-        Outcome.UNFINISHED: _("still moving"),
+        Outcome.UNFINISHED: _("runs out of steps"),
         Outcome.SINGULAR: _("finds no curvature to divide by"),
     }
     setup, run = chart.setup, chart.run
@@ -102,7 +103,7 @@ def cell_traces(cells: Cells, region: View, *, lines_only: bool) -> list[Json]:
     rows, columns = cells.colours.shape
     x, y = np.linspace(*region[:2], columns + 1), np.linspace(*region[2:], rows + 1)
     if lines_only:
-        return [_borders(cells.colours // SHADES, x, y)]
+        return [_borders(cells.colours // SHADES * len(_OUTCOMES) + cells.outcomes, x, y)]
     heatmap = {
         "type": "heatmap",
         "x": pack(x, "f8"),
@@ -142,10 +143,15 @@ def draw_key(chart: Chart, drawing: Drawing) -> None:
         look = {"mode": "lines", "line": {"color": style.INK, "width": 1}}
         drawing.key(_("Border between different ends"), look)
         return
-    for ramps, meaning in legend(chart):
-        light, dark = ramps[0]
-        if ramps[1:]:
-            meaning = _("{meaning}; each has its own hue", meaning=meaning)
-        marker = {"symbol": "square", "size": 14, "color": dark}
-        gradient = {"gradient": {"type": "horizontal", "color": light}}
-        drawing.key(meaning, {"mode": "markers", "marker": marker | gradient})
+    key = key_of(chart)
+
+    def swatch(words: str, colour: str, **more: object) -> None:
+        marker = {"symbol": "square", "size": 14, "color": colour, **more}
+        drawing.key(words, {"mode": "markers", "marker": marker})
+
+    for bar in key.bars:
+        strong, *_between, pale = bar.ramps[0]
+        words = f"{bar.title}: {bar.ticks[0]} … {bar.ticks[-1]}"
+        swatch(words, pale, gradient={"type": "horizontal", "color": strong})
+    for colour, words in [*(key.hues if len(key.hues) > 1 else []), *key.others]:
+        swatch(words, colour)

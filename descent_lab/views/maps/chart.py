@@ -33,7 +33,9 @@ class Chart:
 
     @property
     def stride(self) -> int:
-        """The coarse map has one in so many cells, along each axis."""
+        """The coarse map has one in so many cells, along each axis. A single row is whole."""
+        if len(self.y) == 1:
+            return 1
         cells = max(_COARSE_WORK / batch_work(self.setup, self.run, 1), _FEWEST_COARSE_CELLS)
         return math.ceil(math.sqrt(len(self.x) * len(self.y) / cells))
 

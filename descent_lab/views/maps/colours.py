@@ -1,114 +1,141 @@
-"""A map's colours. A hue means a minimum, and darker means later."""
+"""A map's colours and their key. A hue says where a run went, and its strength how well."""
 
 import colorsys
-import math
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from descent_lab import engine
-from descent_lab.experiments import maps
-from descent_lab.experiments.terrain import minima
+from descent_lab.figures.words import short_number
 from descent_lab.language import _
 from descent_lab.views.maps.chart import Chart, coarse
-from landscapes import CriticalPoint, Surface, View
-from optim import Outcome
+from descent_lab.views.maps.fates import ELSEWHERE, Fates, fates, is_bottomless, known_minima
+from landscapes.arrays import Array
 
-SHADES = 24
-_HUES = (0.58, 0.08, 0.45, 0.92, 0.13, 0.73, 0.52, 0.25)
-_ELSEWHERE, _UNSETTLED = len(_HUES), len(_HUES) + 1  # rows of the palette, after the hues
-_DIVERGED, _UNDEFINED = (_UNSETTLED + 1) * SHADES, (_UNSETTLED + 1) * SHADES + 1
-_LATENESS_POWER = 2.5  # most starts take nearly the longest, and this spreads them over the shades
+SHADES = 27
+_HUES = (0.58, 0.07, 0.44, 0.9, 0.135, 0.73, 0.51, 0.25)
+_STUCK, _DIVERGED, _UNDEFINED = ((ELSEWHERE + 1) * SHADES + place for place in range(3))
+_JUMP = 3  # shades between the slowest arrival and the nearest miss, so that the border shows
+_FEW_SHADES = 3  # for a kind of run that the coarse map does not have
+_MOST_NAMED = 6  # minima in the key
+_COMPASS = "→↗↑↖←↙↓↘"
+_TICKS = (0, 0.5, 1)  # of the way along a scale
 
 
-def _ramp(hue: float, *, saturation: float, light: float, dark: float) -> list[str]:
-    levels = np.linspace(light, dark, SHADES)
-    colours = (colorsys.hls_to_rgb(hue, level, saturation) for level in levels)
+def _ramp(hue: float, saturation: float) -> list[str]:
+    colours = (
+        colorsys.hls_to_rgb(hue, level, saturation) for level in np.linspace(0.38, 0.95, SHADES)
+    )
     return ["#" + bytes(round(255 * part) for part in rgb).hex() for rgb in colours]
 
 
 # The same in both themes, and on paper.
 PALETTE = [
-    *(colour for hue in _HUES for colour in _ramp(hue, saturation=0.58, light=0.86, dark=0.3)),
-    *_ramp(0.1, saturation=0.25, light=0.8, dark=0.3),
-    *_ramp(0.6, saturation=0.04, light=0.88, dark=0.5),
-    "#571c27",
-    "#d9c7b8",
+    *(colour for hue in _HUES for colour in _ramp(hue, saturation=0.58)),
+    *_ramp(0.1, saturation=0.2),
+    *("#6f7480", "#4a1824", "#d9c7b8"),
 ]
 
 
-def colours(chart: Chart, ends: maps.Ends) -> NDArray[np.intp]:
+@dataclass(frozen=True, eq=False)
+class _Scale:
+    """Shades go by rank, so that every one of them is used, whatever the spread of the values."""
+
+    sample: Array  # sorted
+    first: int
+    last: int
+
+    def shades(self, values: NDArray[np.intp] | Array) -> NDArray[np.intp]:
+        ranks = sum(np.searchsorted(self.sample, values, side) for side in ("left", "right"))
+        share = ranks / max(2 * len(self.sample), 1)
+        return np.asarray(np.rint(self.first + share * (self.last - self.first)), dtype=np.intp)
+
+
+def _scales(sample: Fates) -> tuple[_Scale, _Scale]:
+    """For the runs that arrive, and for those that fall short."""
+    steps = np.sort(sample.steps[sample.arrives]).astype(float)
+    shortfalls = np.sort(sample.shortfall[sample.falls_short & np.isfinite(sample.shortfall)])
+    spare = SHADES - _JUMP - 2 * _FEW_SHADES
+    share = 0.5 if steps.size and shortfalls.size else 1 if steps.size else 0
+    slowest = _FEW_SHADES + int(share * spare)
+    return _Scale(steps, 0, slowest), _Scale(shortfalls, slowest + _JUMP, SHADES - 1)
+
+
+def colours(chart: Chart, found: Fates) -> NDArray[np.intp]:
     """Places in the palette. The coarse map sets the scales, so that all tiles share them."""
-    sample = coarse(chart)
-    low, high = np.log1p(_step_range(sample))
-    late = np.maximum((np.log1p(np.maximum(ends.steps, 0)) - low) / (high - low), 0)
-    # A run that did not settle is shaded by how its final loss ranks among its like.
-    others = np.sort(sample.loss[(sample.steps < 0) & (sample.outcome != Outcome.DIVERGED)])
-    poor = np.searchsorted(others, ends.loss) / max(len(others), 1)
-    hue = np.zeros(len(late), dtype=np.intp)
-    if chart.view:
-        known, hues = minima_and_hues(chart.setup.landscape, chart.view)
-        hue = np.array([*hues, _ELSEWHERE if known else 0])[maps.which_minimum(ends, known)]
-        late **= _LATENESS_POWER
-    arrived = ends.steps >= 0
-    shade = np.rint(np.clip(np.where(arrived, late, poor), 0, 1) * (SHADES - 1)).astype(np.intp)
+    of_steps, of_shortfall = _scales(fates(chart, coarse(chart)))
+    ramp = found.hue * SHADES
     return np.select(
-        [arrived, ends.outcome == Outcome.DIVERGED, ends.outcome == Outcome.UNDEFINED],
-        [hue * SHADES + shade, _DIVERGED, _UNDEFINED],
-        _UNSETTLED * SHADES + shade,
+        [found.arrives, found.falls_short, found.is_stuck, found.diverges],
+        [
+            ramp + of_steps.shades(found.steps),
+            ramp + of_shortfall.shades(found.shortfall),
+            _STUCK,
+            _DIVERGED,
+        ],
+        _UNDEFINED,
     )
 
 
-def _step_range(sample: maps.Ends) -> tuple[int, int]:
-    steps = sample.steps[sample.steps >= 0]
-    low, high = np.quantile(steps, [0.005, 0.99]).astype(int) if steps.size else (0, 1)
-    return int(low), int(max(high, low + 1))
+@dataclass(frozen=True)
+class Bar:
+    title: str
+    ramps: list[list[str]]  # the colours along it, for each hue
+    ticks: list[str]  # evenly spaced
 
 
-@engine.remembered()
-def minima_and_hues(surface: Surface, view: View) -> tuple[list[CriticalPoint], list[int]]:
-    """Those of the home view come first, so that zooming in keeps each basin's colour."""
-    side = surface.view[1] - surface.view[0]
-    # By place, because equal minima differ in loss only by rounding.
-    home = sorted(minima(surface, surface.view), key=lambda p: (round(p.x / side, 6), p.y))
-    points = home + [
-        p
-        for p in minima(surface, view)
-        if all(math.dist((p.x, p.y), (q.x, q.y)) > side / 1000 for q in home)
-    ]
-    # Each takes the hue whose nearest other holder is farthest away.
-    room = np.full((len(_HUES), len(points)), np.inf)
-    x, y = np.array([(p.x, p.y) for p in points]).reshape(-1, 2).T
-    hues = []
-    for index, point in enumerate(points):
-        hues.append(hue := int(room[:, index].argmax()))
-        room[hue] = np.minimum(room[hue], np.hypot(x - point.x, y - point.y))
-    return points, hues
+@dataclass(frozen=True)
+class Key:
+    bars: list[Bar]
+    hue_title: str
+    hues: list[tuple[str, str]]  # a colour, and what it means
+    others: list[tuple[str, str]]
 
 
-def legend(chart: Chart) -> list[tuple[list[list[str]], str]]:
-    """Ramps, each as its lightest and darkest colour, and what they mean."""
-    sample = coarse(chart)
-    low, high = _step_range(sample)
-    hues = minima_and_hues(chart.setup.landscape, chart.view)[1] if chart.view else []
-    arrives = _(
-        "Reaches a minimum: light in {low} steps or fewer, dark in {high} or more",
-        low=low,
-        high=high,
-    )
-    if not (sample.steps >= 0).any():
-        arrives = _(
-            "Reaches a minimum, as few or none do in {steps} steps", steps=chart.setup.steps
+def shortfall_title(chart: Chart) -> str:
+    if known_minima(chart)[0]:
+        return _("Falls short, by this distance")
+    return _("Does not settle, and ends at this loss")
+
+
+def key_of(chart: Chart) -> Key:
+    sample = fates(chart, coarse(chart))
+    used = sorted(set(sample.hue[sample.arrives | sample.falls_short].tolist()))
+    titles = _("Arrives, in this many steps"), shortfall_title(chart)
+    bars = [
+        Bar(
+            title,
+            [PALETTE[hue * SHADES + scale.first : hue * SHADES + scale.last + 1] for hue in used],
+            [_tick(value) for value in np.quantile(scale.sample, _TICKS, method="nearest")],
         )
-    entries = [
-        ([_ends_of_ramp(hue) for hue in sorted(set(hues) or {0})], arrives),
-        ([_ends_of_ramp(_UNSETTLED)], _("Has not settled; darker means a higher final loss")),
-        ([[PALETTE[_DIVERGED]] * 2], _("Diverges")),
+        for title, scale in zip(titles, _scales(sample), strict=True)
+        if scale.sample.size
     ]
-    if Outcome.UNDEFINED in sample.outcome:
-        entries.append(([[PALETTE[_UNDEFINED]] * 2], _("Leaves the domain")))
-    return entries
+    hue_title, names = _hue_names(chart)
+    hues = [(PALETTE[hue * SHADES + SHADES // 3], name) for hue, name in names if hue in used]
+    others = [
+        (_STUCK, _("Rests on a saddle, a peak or flat ground"), sample.is_stuck.any()),
+        (_DIVERGED, _("Diverges"), sample.diverges.any()),
+        (_UNDEFINED, _("Leaves the domain"), sample.leaves_domain.any()),
+    ]
+    return Key(
+        bars, hue_title, hues, [(PALETTE[place], words) for place, words, _seen in others if _seen]
+    )
 
 
-def _ends_of_ramp(row: int) -> list[str]:
-    return [PALETTE[row * SHADES], PALETTE[(row + 1) * SHADES - 1]]
+def _hue_names(chart: Chart) -> tuple[str, list[tuple[int, str]]]:
+    if is_bottomless(chart):
+        return _("The hue is the way that it goes."), list(enumerate(_COMPASS))
+    known, hues = known_minima(chart)
+    side = chart.setup.landscape.view[1] - chart.setup.landscape.view[0]
+    places = [
+        f"({', '.join(_tick(0.0 if abs(at) < side / 1e6 else at) for at in (p.x, p.y))})"
+        for p in known
+    ]
+    named = list(zip(hues, places, strict=True)) if len(known) <= _MOST_NAMED else []
+    title = _("The hue is the minimum nearest to its end.") if known else ""
+    return title, [*named, (ELSEWHERE, _("one out of view"))]
+
+
+def _tick(value: float) -> str:
+    return f"{value:.0f}" if 100 <= value < 1e5 else short_number(value)

@@ -33,12 +33,13 @@ def _tune(scene: Scene, _files: Files, _control: list[str], _text: str) -> Scene
 
 RACE = View(
     key="race",
-    label="Race",
+    label="Who wins?",
+    line="A fair race, in which every run is tuned.",
     folder="race",
     applies=two_parameters,
     draw=contour.draw,
     card=_card,
     actions={"tune": _tune},
-    layout="cards-below card-first",
+    layout="wide-cards",
     shows_rule=False,
 )

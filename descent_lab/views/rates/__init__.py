@@ -13,7 +13,8 @@ from descent_lab.scene.stops import place_among
 from descent_lab.views.maps.card import map_card
 from descent_lab.views.maps.cells import cell_traces, draw_key, map_parts, whole_map
 from descent_lab.views.maps.chart import Chart, affordable_cells
-from descent_lab.views.rates.figure import rates_figure, steps_curve
+from descent_lab.views.rates.curve import one_knob
+from descent_lab.views.rates.figure import rates_figure
 from descent_lab.views.view import Card, Showing, View, focused, ground_parts, two_parameters
 from landscapes.notation import letter
 
@@ -34,7 +35,11 @@ def chart_of(scene: Scene) -> Chart:
 
 def _own_cell(scene: Scene, chart: Chart) -> list[float]:
     run, axes = scene.runs[scene.selected], zip(chart.names, (chart.x, chart.y), strict=False)
-    return [place_among(values, run[name]) for name, values in axes] or [0.0]
+    place = [place_among(values, run[name]) for name, values in axes] or [0.0]
+    if len(place) == 2:
+        return place
+    heights = one_knob(chart)["heights"]
+    return [place[0], heights[min(max(round(place[0]), 0), len(heights) - 1)]]
 
 
 def _parts(showing: Showing) -> dict[str, Part]:
@@ -47,15 +52,13 @@ def _parts(showing: Showing) -> dict[str, Part]:
 def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     scene, (left, right) = showing.scene, box.columns(_MAP_SHARE, 1)
     chart = chart_of(scene)
-    figure, cells = rates_figure(chart), whole_map(chart)
+    figure = rates_figure(chart)
     xaxis, yaxis = figure["layout"]["xaxis"], figure["layout"]["yaxis"]
     area = left.inset(left=_LABEL_ROOM, right=10, top=ABOVE, bottom=BELOW)
     ranges = (*xaxis["range"], *yaxis["range"])
-    traces = cell_traces(cells, ranges, lines_only=drawing.lines_only)
-    x, y = [*_own_cell(scene, chart), None][:2]
-    if y is None:
-        traces.append(steps_curve() | {"y": [steps or None for steps in cells.steps[0].tolist()]})
-        y = int(cells.steps[0, min(max(round(x or 0), 0), len(chart.x) - 1)]) or ranges[3] / 2
+    is_map = not figure["isCurve"]
+    traces = cell_traces(whole_map(chart), ranges, lines_only=drawing.lines_only) if is_map else []
+    x, y = _own_cell(scene, chart)
     ring = {"type": "scatter", "mode": "markers", "x": [x], "y": [y]}
     traces += [*figure["data"], ring | {"marker": _RING_EDGE}, ring | {"marker": _RING}]
     drawing.add(traces, drawing.panel(area, xaxis, yaxis))
@@ -75,6 +78,10 @@ def _card(showing: Showing) -> Card:
         "Each cell is a whole run of {steps} steps with those settings. Click one to load it.",
         steps=scene.steps,
     )
+    if len(chart.names) == 1:
+        words = _(
+            "Each dot is a whole run of {steps} steps. Click one to load it.", steps=scene.steps
+        )
     if not knobs:
         words = _("This rule has no knobs to vary. Write a letter in place of a number.")
     return map_card(scene, chart, words, choices)
@@ -86,7 +93,8 @@ def _in_order(pair: tuple[str, str], knobs: list[str]) -> bool:
 
 RATES = View(
     key="rates",
-    label="Rates",
+    label="Which settings work?",
+    line="How one run ends for every value of its knobs.",
     folder="rates",
     applies=two_parameters,
     draw=_draw,
@@ -94,7 +102,7 @@ RATES = View(
     card=_card,
     tiles=lambda scene: chart_of(scene).tiles,
     size=(1140, 560),
-    layout="cards-below card-first",
+    layout="wide-stage",
     shows_rule=False,
     plays=False,
     animates=False,

@@ -10,6 +10,7 @@ from descent_lab.language import _
 from descent_lab.scene.reading import show
 from descent_lab.scene.stops import place_among
 from descent_lab.views.maps.chart import Chart
+from descent_lab.views.rates.curve import one_knob
 from landscapes.notation import letter
 
 _DECAY_TICKS = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99)
@@ -19,33 +20,27 @@ _Point = tuple[float, float]
 
 
 def rates_figure(chart: Chart) -> Json:
-    """With one knob, the upright axis is free for the number of steps."""
-    is_flat = len(chart.names) < 2
-    steps = style.axis(
-        _("steps to a minimum"), range=[0, 1.05 * chart.setup.steps], fixedrange=True
-    )
+    curve = one_knob(chart) if len(chart.names) < 2 else None
     layout = style.layout(
-        xaxis=_axis([*chart.names, ""][0], chart.x),
-        yaxis=steps if is_flat else _axis(chart.names[1], chart.y),
+        xaxis=_axis(chart, 0),
+        yaxis=curve["yaxis"] if curve else _axis(chart, 1),
         margin=style.margin(right=10),
         dragmode=False,
         hovermode=False,
     )
-    return {"layout": layout, "data": _theory(chart), "curve": steps_curve() if is_flat else None}
+    data = [*(curve["data"] if curve else []), *_theory(chart)]
+    return {"layout": layout, "data": data, "isCurve": bool(curve)}
 
 
-def steps_curve() -> Json:
-    """Without its numbers, which come with the tiles."""
-    line = {"color": style.MAP_INK}
-    return {"type": "scatter", "mode": "lines+markers", "line": line, "marker": {"size": 5}}
-
-
-def _axis(name: str, values: tuple[float, ...]) -> Json:
+def _axis(chart: Chart, place: int) -> Json:
+    values, names = (chart.x, chart.y)[place], chart.names[place : place + 1]
+    knobs = [knob for knob in chart.run.optimizer.knobs if knob.name in names]
+    title = "".join(f"{_(knob.meaning)} <i>{escaped(letter(knob.name))}</i>" for knob in knobs)
     decades = [v for v in values if v > 0 and float(f"1e{round(math.log10(v))}") == v]
     is_even = values[0] == 0 and values[-1] <= 1
     ticks = [tick for tick in _DECAY_TICKS if tick <= values[-1]] if is_even else decades
     return style.axis(
-        f"<i>{escaped(letter(name))}</i>",
+        title,
         range=[-0.5, len(values) - 0.5],
         fixedrange=True,
         tickvals=[place_among(values, tick) for tick in ticks],
@@ -60,10 +55,13 @@ def _theory(chart: Chart) -> list[Json]:
     if not (known and known.everywhere and is_plain):
         return []
     if len(chart.run.knobs) == 1:
-        top = chart.setup.steps
-        edge = [(place_among(chart.x, known.limit(0)), y) for y in (0, 0.9 * top, 2 * top)]
-        best = place_among(chart.x, known.best_descent), 0.03 * top
-        return [_boundary(edge, "αλ<sub>max</sub> = 2"), _optimum(best, "top right")]
+        edge = [(place_among(chart.x, known.limit(0)), y) for y in (0, 0.45, 1)]
+        best = place_among(chart.x, known.best_descent), 0.03
+        plain = {"textfont": {"color": style.INK}}  # there is no dark map under these words
+        return [
+            _boundary(edge, "αλ<sub>max</sub> = 2") | plain,
+            _optimum(best, "middle right") | plain,
+        ]
     if set(chart.names) != {"alpha", "beta"}:
         return []
     order = 1 if chart.names[0] == "alpha" else -1

@@ -44,16 +44,11 @@ export default class RatesView {
     const { rates, cell } = parts;
     const fresh = this.#cells.update();
     const changed = this.#plot.outdated([rates, theme.name]);
-    if (changed || (fresh && rates.curve)) {
-      this.#plot.drawFitted(theme.paint(rates.layout.margin), () => {
-        const { data, layout, curve } = theme.paint(rates);
-        const y = Array.from(this.#cells.steps, (steps) => steps || null);
-        return { data: [...(curve ? [{ ...curve, y }] : []), ...data], layout };
-      });
-    }
+    if (changed) this.#plot.drawFitted(theme.paint(rates.layout.margin), () => theme.paint(rates));
     const view = /** @type {View} */ ([...rates.layout.xaxis.range, ...rates.layout.yaxis.range]);
-    const panel = marginPanel(this.#plot, this.#plot.element.layout.margin, view);
+    const panel = marginPanel(this.#plot, this.#plot.margin, view);
     this.#panel = panel;
+    this.#cells.canvas.hidden = rates.isCurve;
     if (changed || fresh) {
       this.#cells.paint(this.#plot, panel, [
         panel.left,
@@ -62,10 +57,8 @@ export default class RatesView {
         panel.top + panel.height,
       ]);
     }
-    const at = /** @type {const} */ ([
-      cell[0],
-      cell[1] ?? (this.#cells.steps[Math.round(cell[0])] || view[3] / 2),
-    ]);
+    /** @type {[number, number]} */
+    const at = cell;
     const [across, down] = toPixels(panel, ...at);
     this.#ring.hidden = !inside(view, ...at);
     this.#ring.style.transform = `translate(${across}px, ${down}px)`;
@@ -77,7 +70,7 @@ export default class RatesView {
     if (!this.#panel) return null;
     const [x, y] = fromPixels(this.#panel, across, down);
     return inside(this.#panel.view, x + 1e-9, y + 1e-9)
-      ? [Math.round(x), this.#page.parts.rates.curve ? 0 : Math.round(y)]
+      ? [Math.round(x), this.#page.parts.rates.isCurve ? 0 : Math.round(y)]
       : null;
   }
 

@@ -43,9 +43,10 @@ def _merit(whole: Box, view: Region, count: int, columns: int) -> float:
 SIDE = View(
     key="side",
     label="Side by side",
+    line="A map for each run, on the same axes.",
     folder="side",
     applies=any_surface,
     draw=_draw,
     size=(1080, 440),
-    layout="cards-below",
+    layout="wide-stage",
 )

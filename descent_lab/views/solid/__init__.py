@@ -14,8 +14,8 @@ from descent_lab.scene import Scene
 from descent_lab.views.solid.ground import CEILING, Relief, solid
 from descent_lab.views.view import Card, Showing, View, any_surface, ground_parts
 
-_HOME = (0.48, -1.42, 1.42, 0, 0, -0.14)  # the eye, and the point that it looks at
-_LINE_WIDTH, _THIN_WIDTH, _FAINT_WIDTH, _BALL = 5, 2.5, 1, 6  # px
+_HOME = (0.2, -0.88, 1.22, 0, -0.05, 0)  # the eye, and the point that it looks at
+_LINE_WIDTH, _THIN_WIDTH, _FAINT_WIDTH, _BALL = 7, 4, 1, 6  # px
 _RING = {"symbol": "circle-open", "size": 8, "color": style.INK}  # at the start
 _IN_GREY = [[0, "#ffffff"], [1, "#d8d8d8"]]
 # Of a run's shape, in the order of style.SHAPES. 3D has no triangles.
@@ -113,6 +113,9 @@ def _mark(scene: Scene, drawn: Drawn, *, row: int, look: Json) -> Json:
 SOLID = View(
     key="3d",
     label="3D",
+    line="The ground as a landscape that you can turn.",
+    is_a_tab=True,
+    shows_arrows=False,
     folder="solid",
     applies=any_surface,
     draw=_draw,

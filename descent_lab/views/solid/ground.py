@@ -9,14 +9,16 @@ from descent_lab.experiments.cost import grid_seconds
 from descent_lab.experiments.terrain import Heights, fit_heights, landmarks, minima
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
-from descent_lab.figures.contour import COLOURS, height_ticks
+from descent_lab.figures.clipping import inside
+from descent_lab.figures.contour import height_ticks
+from descent_lab.figures.shading import COLOURS
 from descent_lab.language import _
 from landscapes import Surface, View
 from landscapes.landscape import Array
 from landscapes.notation import letter
 from optim import Trace
 
-_CELLS = 110
+_CELLS = 140
 _LIFT = 0.012  # paths ride this far above the ground, or its facets would swallow them
 CEILING = 1.15
 _RANGE = (-0.1, CEILING)
@@ -70,7 +72,8 @@ def solid(relief: Relief) -> Json:
         "colorscale": COLOURS,
         "showscale": False,
         "hoverinfo": "none",
-        "lighting": {"ambient": 0.85, "diffuse": 0.3, "specular": 0.02},
+        "lighting": {"ambient": 0.62, "diffuse": 0.5, "specular": 0.08, "roughness": 0.8},
+        "lightposition": {"x": -6000, "y": 3000, "z": 10000},
         "contours": {
             "x": {"highlight": False},
             "y": {"highlight": False},
@@ -84,33 +87,40 @@ def solid(relief: Relief) -> Json:
             },
         },
     }
-    lowest = [point for point in landmarks(surface, view) if point.kind == "minimum"]
-    marks = {
+    lowest = [
+        point
+        for point in landmarks(surface, view)
+        if point.kind == "minimum" and inside(view, np.array([point.x, point.y]))
+    ]
+    marks: Json = {
         "type": "scatter3d",
         "mode": "markers",
         "x": [point.x for point in lowest],
         "y": [point.y for point in lowest],
         "z": (heights(np.array([point.loss for point in lowest])) + _LIFT).tolist(),
-        "marker": {"symbol": "diamond", "size": 3, "color": style.INK},
+        "marker": {"symbol": "diamond", "size": 4, "color": style.INK},
         "hoverinfo": "skip",
     }
     ticks, labels = height_ticks(heights)
 
     def axis(title: str, bounds: tuple[float, ...], **more: object) -> Json:
-        plain = {"showspikes": False, "zeroline": False, "gridcolor": style.LINE}
-        return {"title": {"text": title}, "range": bounds, "tickfont": {"size": 11}} | plain | more
+        plain = {"showspikes": False, "zeroline": False, "gridcolor": style.LINE, "nticks": 5}
+        return {"title": {"text": title}, "range": bounds, "tickangle": 0} | plain | more
 
     width, depth = view[1] - view[0], view[3] - view[2]
     side = max(width, depth)
     scene = {
         "xaxis": axis(letter(surface.formula.variables[0]), view[:2]),
         "yaxis": axis(letter(surface.formula.variables[1]), view[2:]),
-        "zaxis": axis(_("loss"), _RANGE, tickvals=ticks.tolist(), ticktext=labels),
+        "zaxis": axis(_("loss"), _RANGE, tickvals=ticks[1::2].tolist(), ticktext=labels[1::2]),
         "aspectmode": "manual",
-        "aspectratio": {"x": width / side, "y": depth / side, "z": 0.5},
+        "aspectratio": {"x": width / side, "y": depth / side, "z": 0.34},
         "dragmode": "turntable",
     }
     return {
         "data": [ground, marks],
         "layout": style.layout(scene=scene, margin=dict.fromkeys("lrtb", 0)),
+        # For the page, which marks them over everything else.
+        "minimumName": _("minimum"),
+        "minima": [list(point) for point in zip(marks["x"], marks["y"], marks["z"], strict=True)],
     }

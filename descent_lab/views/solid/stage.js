@@ -1,26 +1,17 @@
 // The surface in 3D, with the paths on it and a ball on each.
 
 import { find } from "../../page/scripts/dom.js";
-import { between, unpack } from "../../page/scripts/drawing/arrays.js";
 import { ContourView } from "../../page/scripts/drawing/contour.js";
-import { positionAt, stretches } from "../../page/scripts/drawing/geometry.js";
+import { watchPinch } from "../../page/scripts/drawing/pinch.js";
 import { Plot } from "../../page/scripts/drawing/plot.js";
 import { liveCamera, projection } from "../../page/scripts/drawing/plotly_private.js";
-import { Sheet } from "../../page/scripts/drawing/sheet.js";
 import { isPlainPress } from "../../page/scripts/drawing/start.js";
-import { traceStretch } from "../../page/scripts/drawing/trails.js";
+import { Overlay, raised } from "./overlay.js";
 
+const SHAPE = 1.15; // width over height of the stage that the usual camera fills
 const SLIP = 5; // px that a click may wander before it counts as a turn
 const WHEEL = -1; // counts as a pointer that is down,
 const WHEEL_REST = 300; // until it has been still for this many ms
-
-/** A point far out of the picture has no height, so a step to or from one is drawn level. @param {Path} path @param {number} time */
-function heightAt({ data }, time) {
-  const z = unpack(data.z);
-  const height = between(z, time);
-  if (!Number.isNaN(height)) return height;
-  return Number.isNaN(z[Math.floor(time)]) ? z[Math.ceil(time)] : z[Math.floor(time)];
-}
 
 function hasWebGL() {
   const context = document.createElement("canvas").getContext("webgl");
@@ -54,7 +45,7 @@ export default class SolidView {
   #wheelTimer = 0;
   #page;
   #plot;
-  #sheet;
+  #overlay;
 
   /** @param {HTMLElement} layer @param {import("../../page/scripts/page.js").Page} page */
   constructor(layer, page) {
@@ -69,7 +60,8 @@ export default class SolidView {
       },
     });
     this.#plot.measure();
-    this.#sheet = new Sheet(layer);
+    this.#overlay = new Overlay(layer, page);
+    watchPinch(layer, ({ factor }) => this.zoom(`${factor ** -2}`));
     // Plotly reports a turn only if a mouse ends it over the picture, so the pointers are followed here.
     const options = { signal: this.#done.signal, capture: true };
     const hold = (/** @type {PointerEvent} */ press) => {
@@ -102,7 +94,8 @@ export default class SolidView {
     const { parts, paths, theme, settled } = this.#page;
     if (this.#held.size) return;
     if (settled) this.#camera = parts.camera;
-    if (!this.#plot.outdated([parts.solid, theme.name, `${this.#camera}`, ...paths.map((path) => path.data)]))
+    const runs = ["predict", "watch"].includes(this.#page.lesson.phase) ? [] : paths;
+    if (!this.#plot.outdated([parts.solid, theme.name, `${this.#camera}`, ...runs.map((path) => path.data)]))
       return;
 
     const { data, layout } = theme.paint(parts.solid);
@@ -112,9 +105,12 @@ export default class SolidView {
       center: point(this.#camera.slice(3)),
       up: point([0, 0, 1]),
     };
-    const lines = paths.map((path, i) => {
+    // The camera takes in a fixed height, so on a narrow stage the ground has to be smaller.
+    const size = Math.min(this.#plot.width / this.#plot.height / SHAPE, 1);
+    for (const axis of "xyz") layout.scene.aspectratio[axis] *= size;
+    const lines = runs.map((path, i) => {
       // WebGL works in 32 bits, so it gets only the parts that lie over the ground.
-      const corners = this.#raised(path)
+      const corners = raised(this.#page, path)
         .flatMap((stretch) => [null, ...stretch])
         .slice(1);
       return {
@@ -125,7 +121,7 @@ export default class SolidView {
         x: corners.map((corner) => corner?.x ?? null),
         y: corners.map((corner) => corner?.y ?? null),
         z: corners.map((corner) => corner?.z ?? null),
-        line: { color: path.look.colour, width: 5 },
+        line: { color: path.look.colour, width: 3 },
         hoverinfo: "skip",
       };
     });
@@ -136,63 +132,9 @@ export default class SolidView {
     this.draw();
   }
 
-  get shown() {
-    return this.#page.paths;
-  }
-
-  /**
-   * The stretches of a path over the ground, with their heights, but for those that pass above the picture.
-   * @param {Path} path @param {number} [until]
-   */
-  #raised(path, until) {
-    const { facts, parts } = this.#page;
-    const [, ceiling] = parts.solid.layout.scene.zaxis.range;
-    return stretches(facts.view, path, until)
-      .map((stretch) => stretch.map(({ x, y, time }) => ({ x, y, z: heightAt(path, time) })))
-      .filter((stretch) => stretch.some(({ z }) => z <= ceiling));
-  }
-
   /** @param {number} time */
   frame(time) {
-    const { width, height } = this.#plot;
-    const { scales, matrices } = projection(this.#plot.element) ?? {};
-    this.#sheet.clear(width, height);
-    if (!(scales && matrices)) return;
-    const { facts, paths, theme } = this.#page;
-    // What each unit vector, and the origin, become on the way to the screen.
-    const [X, Y, Z, origin] = [0, 1, 2, 3].map((axis) =>
-      matrices.reduce(
-        (p, m) => p.map((_, row) => p.reduce((sum, value, column) => sum + value * m[4 * column + row], 0)),
-        [0, 1, 2, 3].map((n) => (n === axis ? (scales[n] ?? 1) : 0)),
-      ),
-    );
-    /** @param {{x: number, y: number, z: number}} point @returns {[number, number] | null} */
-    const place = ({ x, y, z }) => {
-      const part = (/** @type {number} */ n) => x * X[n] + y * Y[n] + z * Z[n] + origin[n];
-      const inFront = part(3) > 0;
-      return inFront ? [((1 + part(0) / part(3)) * width) / 2, ((1 - part(1) / part(3)) * height) / 2] : null;
-    };
-    const placeRun = (/** @type {Path} */ path, /** @type {number} */ when) => {
-      const at = positionAt(facts.view, path, when);
-      return at && place({ x: at[0], y: at[1], z: heightAt(path, when) });
-    };
-    // A long step passes through the ground, so each path is also drawn thinly over everything.
-    const { pen } = this.#sheet;
-    for (const path of paths) {
-      pen.beginPath();
-      for (const stretch of this.#raised(path, time)) traceStretch(pen, stretch, place);
-      Object.assign(pen, { strokeStyle: path.look.colour, lineWidth: 1.3 }).stroke();
-    }
-    const start = placeRun(paths[0], 0);
-    if (start) {
-      pen.beginPath();
-      pen.arc(...start, 7, 0, 2 * Math.PI);
-      Object.assign(pen, { strokeStyle: theme.paint("var(--ink)"), lineWidth: 3 }).stroke();
-    }
-    for (const path of paths) {
-      const ball = placeRun(path, time);
-      if (ball) this.#sheet.mark(path.look, ball, 16);
-    }
+    this.#overlay.draw(this.#plot, time);
   }
 
   /** @param {PointerEvent} event */

@@ -1,34 +1,23 @@
 """One step taken apart: its parts as arrows, beside the rule with that step's numbers."""
 
-from dataclasses import replace
-
 from descent_lab.figures.parts import Part, shared_part
 from descent_lab.figures.words import run_names
-from descent_lab.scene import Run, Scene
-from descent_lab.scene.model import OPENING
 from descent_lab.views.step.algorithm import algorithm
-from descent_lab.views.step.close_up import FIRST_STEP_SHOWN, close_up
+from descent_lab.views.step.close_up import close_up
 from descent_lab.views.step.figure import draw
+from descent_lab.views.step.framing import clearest_step
 from descent_lab.views.view import Card, Showing, View, two_parameters
-from optim import OPTIMIZERS
-
-
-def _entered(scene: Scene) -> Scene:
-    """The opening runs gain Nesterov's method, to stand beside momentum."""
-    if tuple(run.key for run in scene.runs) != OPENING:
-        return scene
-    momentum = OPENING.index("momentum")
-    nesterov = Run(OPTIMIZERS["nag-lookahead"], scene.own_runs[momentum].knobs)
-    return replace(scene.adding(nesterov), selected=momentum)
 
 
 def _parts(showing: Showing) -> dict[str, Part]:
     scene = showing.scene
+    runs = tuple(scene.runs[index] for index in scene.compared)
     close_ups = {
-        f"anatomy.{place}": shared_part(close_up, scene.setup, scene.runs[index])
-        for place, index in enumerate(scene.compared)
+        f"anatomy.{place}": shared_part(close_up, scene.setup, run, runs)
+        for place, run in enumerate(runs)
     }
-    return close_ups | {"steps": Part.of({"compared": scene.compared, "first": FIRST_STEP_SHOWN})}
+    steps = {"compared": scene.compared, "first": clearest_step(scene.setup, runs)}
+    return close_ups | {"steps": Part.of(steps)}
 
 
 def _card(showing: Showing) -> Card:
@@ -44,15 +33,16 @@ def _card(showing: Showing) -> Card:
 
 STEP = View(
     key="step",
-    label="One step",
+    label="Why this step?",
+    line="One step taken apart, as arrows and as numbers.",
+    shows_arrows=False,
     folder="step",
     applies=two_parameters,
     draw=draw,
     parts=_parts,
     card=_card,
-    entered=_entered,
     size=(960, 500),
-    layout="card-first",
+    layout="wide-cards no-curve",
     shows_rule=False,
     shows_model=False,
     sends_ahead=False,

@@ -7,16 +7,14 @@ from descent_lab.figures.arrays import Json, pack
 from descent_lab.language import _
 from descent_lab.scene.model import Run, Setup
 from descent_lab.views.step.arrows import arrows, label_sides
+from descent_lab.views.step.framing import frames
 from landscapes.landscape import Array
 from optim import Anatomy
 from optim.functions import MATRIX
 
-FIRST_STEP_SHOWN = 3  # by the last step there is seldom any motion left to see
 TRAIL = 6  # earlier steps that are shown faintly
 _REACH = 1.6  # how far the contours extend, in halves of the close-up's shorter side
 _FINE = 41  # points a side at which the browser draws them
-_ROOM = 0.7  # half the close-up's side, in widths of what it has to hold
-_FINEST_SHARE = 1e-11  # of the coordinates; any closer, and only their rounding would show
 
 
 def close_up_words() -> dict[str, str]:
@@ -29,22 +27,11 @@ def close_up_words() -> dict[str, str]:
 
 
 @np.errstate(all="ignore")
-def frames(found: Anatomy) -> tuple[Array, Array]:
-    """For each step, the centre of a square that holds its arrows, and half its side."""
-    origin = found.before["theta"]
-    tips = origin + np.cumsum([*found.parts.values()], axis=0)
-    corners = np.array([origin, found.at, found.at + found.parts["gradient"], *tips])
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    centre = (low + high) / 2
-    finest = _FINEST_SHARE * np.abs(centre).max(axis=0) + 1e-300
-    return centre, np.maximum(_ROOM * (high - low).max(axis=0), finest)
-
-
-@np.errstate(all="ignore")
-def close_up(setup: Setup, run: Run) -> Json:
+def close_up(setup: Setup, run: Run, beside: tuple[Run, ...] = ()) -> Json:
+    """On one scale with the runs that it stands beside."""
     steps = max(len(trace(setup, run).path) - 1, 0)
     found = anatomy(setup, run)
-    centre, half = frames(found)
+    centre, half = frames(setup, run, beside)
 
     def packed(values: Array, dtype: str = "f8") -> Json:
         """A matrix gives its diagonal, and a number stands for both axes."""

@@ -4,6 +4,7 @@ import { unpack } from "../../page/scripts/drawing/arrays.js";
 import { clip, toPixels } from "../../page/scripts/drawing/geometry.js";
 import { refine, traceLevel } from "../../page/scripts/drawing/isolines.js";
 
+const USUAL_TYPE = 15; // px; arrows grow with the type
 const DASHES = [5, 4];
 const SHORTEST_LABELLED = 3; // px
 
@@ -34,6 +35,8 @@ export class CloseUp {
     this.anatomy = anatomy;
     this.row = row;
     this.colour = colour;
+    /** Of its type, in px. */
+    this.size = Number(colour("label"));
     const [x, y] = this.vector("centre");
     this.half = numberOf(anatomy, "half", row, 0);
     const unit =
@@ -65,7 +68,7 @@ export class CloseUp {
       to: this.#pixelOf(arrow.end),
     }));
     for (const { from, to, colour, width, dashed } of placed)
-      this.#arrow(from, to, colour, width, dashed ? DASHES : []);
+      this.#arrow(from, to, colour, (width * this.size) / USUAL_TYPE, dashed ? DASHES : []);
     this.sheet.mark(look, pixels(origin), 11);
     this.pen.beginPath();
     this.pen.arc(...pixels(at), 9, 0, 2 * Math.PI);
@@ -164,7 +167,7 @@ export class CloseUp {
   /** Beside a spot, inside the panel, and clear of earlier labels. @param {string} text @param {Point} spot @param {Point} side @param {string} name */
   #label(text, spot, side, name, weight = 600) {
     const { pen, panel } = this;
-    pen.font = `${weight} 14px ${this.colour("font")}`;
+    pen.font = `${weight} ${this.size}px ${this.colour("font")}`;
     const half = pen.measureText(text).width / 2;
     const within = (
       /** @type {number} */ value,
@@ -178,12 +181,19 @@ export class CloseUp {
       panel.width,
       half + 3,
     );
-    const wanted = spot[1] + 15 * side[1];
-    const heights = [0, 1, -1, 2, -2].map((n) =>
-      within(wanted + 16 * n * (Math.sign(side[1]) || 1), panel.top, panel.height, 10),
+    const wanted = spot[1] + this.size * side[1];
+    const heights = [0, 1, -1, 2, -2, 3, -3].map((n) =>
+      within(
+        wanted + 1.15 * this.size * n * (Math.sign(side[1]) || 1),
+        panel.top,
+        panel.height,
+        0.7 * this.size,
+      ),
     );
     const free = (/** @type {number} */ y) =>
-      this.#taken.every(([u, v, room]) => Math.abs(u - x) > room + half || Math.abs(v - y) >= 15);
+      this.#taken.every(
+        ([u, v, room]) => Math.abs(u - x) > room + half || Math.abs(v - y) >= 1.1 * this.size,
+      );
     const y = heights.find(free) ?? heights[0];
     this.#taken.push([x, y, half]);
     Object.assign(pen, {

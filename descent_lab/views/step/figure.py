@@ -8,15 +8,16 @@ from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.clipping import line_in_view
 from descent_lab.figures.drawing import CHARACTER_WIDTH, Box, Drawing, Drawn
 from descent_lab.figures.panels import BELOW, label_room
-from descent_lab.scene.model import Setup
+from descent_lab.scene.model import Run, Setup
 from descent_lab.views.step.arrows import Arrow, arrows, label_sides
-from descent_lab.views.step.close_up import FIRST_STEP_SHOWN, TRAIL, close_up_words, frames
+from descent_lab.views.step.close_up import TRAIL, close_up_words
+from descent_lab.views.step.framing import clearest_step, frames
 from descent_lab.views.view import Showing
 from landscapes.arrays import Array, View
 from landscapes.notation import letter
 from optim import Anatomy
 
-_TITLE, _GAP = 26, 10  # px
+_TITLE, _GAP, _MORE_DIGITS = 26, 10, 14  # px
 _LABEL_DISTANCE, _HEAD = 14, 8  # px
 _SHORTEST_LABELLED = 3  # px
 _GRID, _LEVELS = 61, 14
@@ -25,17 +26,21 @@ _GREY_PARTS = {"ink": "#bdbdbd", "muted": "#777777"}  # without colour; the othe
 
 def draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     scene = showing.scene
-    row = max(FIRST_STEP_SHOWN if drawing.step is None else drawing.step, 1) - 1
+    runs = tuple(scene.runs[index] for index in scene.compared)
+    row = max(clearest_step(scene.setup, runs) if drawing.step is None else drawing.step, 1) - 1
     row = min(row, scene.steps - 1)
     by_slot = {drawn.slot: drawn for drawn in drawing.paths if drawn.run}
     compared = [
         by_slot[slot] for index in scene.compared if (slot := scene.slots[index]) in by_slot
     ]
     for drawn, column in zip(compared, box.columns(*[1] * max(len(compared), 1)), strict=False):
-        _draw_run(scene.setup, drawn, row, drawing, column.inset(top=_TITLE, right=_GAP))
+        area = column.inset(top=_TITLE, right=_GAP)
+        _draw_run(scene.setup, drawn, drawing, row=row, box=area, beside=runs)
 
 
-def _draw_run(setup: Setup, drawn: Drawn, row: int, drawing: Drawing, box: Box) -> None:
+def _draw_run(
+    setup: Setup, drawn: Drawn, drawing: Drawing, *, row: int, box: Box, beside: tuple[Run, ...]
+) -> None:
     assert drawn.run
     line, marker = style.looks(drawn.slot, lines_only=drawing.lines_only)
     words = close_up_words()
@@ -44,10 +49,11 @@ def _draw_run(setup: Setup, drawn: Drawn, row: int, drawing: Drawing, box: Box) 
         drawing.title(box, f"{drawn.label}: {words['ended']}", line["color"])
         return
     found = anatomy(setup, drawn.run)
-    centres, halves = frames(found)
+    centres, halves = frames(setup, drawn.run, beside)
     (x, y), half = centres[:, row].tolist(), float(halves[row])
     square = (x - half, x + half, y - half, y + half)
-    area = box.inset(left=label_room(*square[2:]), bottom=BELOW)
+    # The same room for labels in every panel, or their scales would differ.
+    area = box.inset(left=label_room(-half, half) + _MORE_DIGITS, bottom=BELOW)
     view = area.filled_by(square)
     across, up = (f"<i>{letter(name)}</i>" for name in setup.landscape.formula.variables)
     xaxis, yaxis = style.axis(across, range=view[:2], nticks=4), style.axis(up, range=view[2:])

@@ -5,7 +5,6 @@ import { Sheet } from "../../page/scripts/drawing/sheet.js";
 import { CloseUp, numberOf, taskOf } from "./closeup.js";
 
 const GAP = 8;
-const TITLE = 26;
 const AXES = ["x", "y"];
 
 /** Six digits: enough to follow on a calculator. @param {number} value @param {boolean} bare */
@@ -21,6 +20,8 @@ export default class StepView {
   pace = 1.5;
   /** What is on screen. @type {unknown[]} */
   #basis = [];
+  /** The step that this view chose, if it did. */
+  #opened = 0;
   #page;
   #layer;
   #sheet;
@@ -41,7 +42,8 @@ export default class StepView {
       page.draw();
     };
     page.root.addEventListener("click", pick, { signal: this.#done.signal });
-    if (page.player.finished && page.facts.at === null) page.player.seek(page.parts.steps.first);
+    if (page.player.finished && page.facts.at === null) this.#opened = page.parts.steps.first;
+    if (this.#opened) page.player.seek(this.#opened);
   }
 
   get #axis() {
@@ -65,20 +67,26 @@ export default class StepView {
     const { width, height } = this.#size;
     const { pen } = this.#sheet;
     const colour = (/** @type {string} */ name) => theme.paint(`var(--${name})`);
+    const size = Number(colour("label"));
+    const title = 2 * size;
     const cards = root.querySelectorAll(".algorithm");
     const each = (width - GAP) / parts.steps.compared.length - GAP;
     this.#sheet.clear(width, height);
 
     for (const [place, index] of parts.steps.compared.entries()) {
       const [anatomy, { look }] = [parts[`anatomy.${place}`], paths[index]];
-      const box = { left: GAP + place * (each + GAP), top: TITLE, width: each, height: height - TITLE - GAP };
+      const box = { left: GAP + place * (each + GAP), top: title, width: each, height: height - title - GAP };
       const ended = row >= anatomy.steps;
-      Object.assign(pen, { font: `600 14px ${colour("font")}`, textAlign: "left", textBaseline: "middle" });
+      Object.assign(pen, {
+        font: `600 ${size}px ${colour("font")}`,
+        textAlign: "left",
+        textBaseline: "middle",
+      });
       pen.fillStyle = look.colour;
       pen.fillText(
         `${look.name}: ${ended ? anatomy.words.ended : `${row} → ${row + 1}`}`,
         box.left,
-        TITLE / 2 + 2,
+        title / 2 + 2,
         each,
       );
       pen.fillStyle = colour("close");
@@ -103,6 +111,8 @@ export default class StepView {
   }
 
   close() {
+    const { player, signal } = this.#page;
+    if (this.#opened && player.time === this.#opened && !signal.aborted) player.seek(player.steps);
     this.#done.abort();
     this.#observer.disconnect();
   }

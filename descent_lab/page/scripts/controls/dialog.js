@@ -1,4 +1,4 @@
-// The dialog for lessons and sharing. Python fills it, and only while it is open.
+// The dialog for the galleries, the lesson editor and sharing. Python fills it, and only while it is open.
 
 import { find } from "../dom.js";
 import { unpack } from "../drawing/arrays.js";
@@ -47,7 +47,9 @@ export class Dialog {
     if (answered.has("download", "animation", "picture")) this.#progress(null);
     const [picture] = answered.all("picture");
     if (reply.picture)
-      fileOf(reply.picture, picture.format).then((made) => save(`descent-lab.${picture.format}`, made));
+      this.#page.plotly
+        .then(() => fileOf(reply.picture ?? {}, picture.format))
+        .then((made) => save(`descent-lab.${picture.format}`, made));
     if (!reply.download) return;
     const contents = /** @type {Uint8Array<ArrayBuffer>} */ (
       unpack({ dtype: "u1", bdata: reply.download.base64 })
@@ -94,6 +96,7 @@ export class Dialog {
         step: Math.floor(this.#page.player.time),
       });
     } else if (picture) {
+      await this.#page.plotly;
       const animation = await animationOf(this.#page, (share) => this.#progress(share));
       this.#progress(undefined);
       source.ask(animation);

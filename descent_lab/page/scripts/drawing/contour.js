@@ -1,21 +1,29 @@
 // The contour map with the paths on it, in one panel or in one for each run.
 
-import { arrange, fromPixels, keptInside, marginPanel, rounded, toPixels } from "./geometry.js";
+import { arrange, fromPixels, inside, keptInside, rounded, toPixels } from "./geometry.js";
+import { Names } from "./names.js";
+import { watchPinch } from "./pinch.js";
 import { Plot } from "./plot.js";
-import { drawnTraces } from "./plotly_private.js";
+import { drawnTraces, tickBoxes } from "./plotly_private.js";
 import { Sheet } from "./sheet.js";
 import { StartHandles } from "./start.js";
-import { Trail, trimmed } from "./trails.js";
+import { Terrain } from "./terrain.js";
+import { drawTrails, LAYERS, Trail, trimmed } from "./trails.js";
 
-const FADED = 0.25; // as in page.css
+const FADED = 0.25; // as in stage.css
 const HOVER_REACH = 20; // px within which Plotly shows a point's label
-const ROOM_FOR_BAR = 480; // px of width below which the colour bar is left out
+const LAYER_NAMES = /** @type {(keyof typeof LAYERS)[]} */ (Object.keys(LAYERS));
+
+/** @param {number} panel */
+function axesOf(panel) {
+  return { xaxis: `x${panel ? panel + 1 : ""}`, yaxis: `y${panel ? panel + 1 : ""}` };
+}
 
 export class ContourView {
   /** @type {Panel[]} */
   panels = [];
   /** @type {Trail[]} */
-  #trails = [];
+  trails = [];
   /** @type {View | undefined} */
   #view;
   #panning = false;
@@ -30,21 +38,29 @@ export class ContourView {
   #page;
   #layer;
   #sheet;
+  #terrain;
+  #names;
 
   /** @param {HTMLElement} layer @param {import("../page.js").Page} page */
   constructor(layer, page) {
     this.#page = page;
     this.#layer = layer;
+    this.#terrain = new Terrain(layer, () => this.#terrain.paint(this.plot, this.panels));
     this.plot = new Plot(layer, () => page.draw(), {
       plotly_relayouting: (event) => this.#pan(event),
       plotly_relayout: (event) => this.#panned(event),
     });
     this.plot.measure();
     this.#sheet = new Sheet(layer);
+    this.#names = new Names(layer, page);
+    watchPinch(layer, (pinched) => this.#pinched(pinched));
     this.handles = new StartHandles(
       layer,
       (panel, across, down) => this.startAt(panel, across, down),
-      (point) => page.controls.send("start", point.join(";"), { replaces: true }),
+      (point) => {
+        page.controls.send("start", point.join(";"), { replaces: true });
+        this.#names.place(this, page.player.time);
+      },
       (panel, across, down) => this.#readable(panel, across, down),
     );
   }
@@ -68,8 +84,7 @@ export class ContourView {
   /** Whether Plotly shows a label for this pixel. @param {Panel} panel @param {number} across @param {number} down */
   #readable(panel, across, down) {
     if (this.handles.seeThrough) return false; // on a map, a tap loads its cell
-    const place = this.panels.indexOf(panel);
-    const axis = `x${place ? place + 1 : ""}`;
+    const axis = axesOf(this.panels.indexOf(panel)).xaxis;
     const near = (/** @type {number[]} */ [x, y]) => Math.hypot(x - across, y - down) <= HOVER_REACH;
     return drawnTraces(this.plot.element)
       .filter((trace) => trace.hovertemplate && trace.xaxis === axis)
@@ -79,7 +94,7 @@ export class ContourView {
   }
 
   draw() {
-    if (this.#panning) return;
+    if (this.#panning || !this.plot.width) return;
     const { facts, parts, theme, settled } = this.#page;
     const paths = this.shown;
     // Until the server has caught up, the hand knows better where the view and the start are.
@@ -87,10 +102,12 @@ export class ContourView {
     const sources = [parts.ground, parts.over, parts.looks, theme.name, this.solo && facts.selected];
     if (this.plot.outdated([...sources, `${this.#view}`])) this.#drawAll(this.#view);
     for (const [i, path] of paths.entries()) {
-      if (path.data === this.#trails[i].path.data) continue;
-      this.#trails[i] = new Trail(this.#trails[i].panel, path);
+      if (path.data === this.trails[i].path.data) continue;
+      this.trails[i] = new Trail(this.trails[i].panel, path);
       this.plot.sketch(true);
+      this.#names.forget();
     }
+    Trail.stack(this.trails);
     this.handles.fixed = facts.fixed;
     this.handles.place(this.panels, settled ? facts.start : undefined);
     this.placed();
@@ -99,57 +116,46 @@ export class ContourView {
   /** Hands the paths back to Plotly, once they have stopped changing. */
   rest() {
     if (!this.plot.sketching || this.#panning) return;
-    const count = this.#trails.length;
-    const first = this.plot.element.data.findIndex((trace) => trace.uid === "run00");
+    const first = this.plot.element.data?.findIndex((trace) => trace.uid?.startsWith("run"));
+    const traces = this.#runTraces();
     this.plot.move(
-      this.#trails.flatMap((_, i) => [0, 1, 2].map((layer) => first + layer * count + i)),
+      traces.map((_, i) => first + i),
       // Plotly passes over a trace without points, and would leave its old ones on screen.
-      this.#trails
-        .flatMap((trail) => trail.traces())
-        .map((trace) => (trace.x.length ? trace : { ...trace, x: [null], y: [null] })),
+      traces.map((trace) => (trace.x.length ? trace : { ...trace, x: [null], y: [null] })),
     );
   }
 
-  /** @param {View} view */
-  #drawAll(view) {
-    const { parts, theme } = this.#page;
-    const { margin, font } = theme.paint(parts.ground.layout);
-    const least = {
-      ...margin,
-      ...(this.plot.width >= ROOM_FOR_BAR ? { r: 58 } : {}),
-      ...(this.split ? { t: 2 * font.size } : {}),
-    };
-    this.plot.drawFitted(least, (fitted) => this.#layOut(view, fitted));
-    // For what the page lays over the stage, to keep clear of the labels.
-    const frame = /** @type {HTMLElement} */ (this.#layer.closest(".stage-frame"));
-    const { l, b } = this.plot.element.layout.margin;
-    frame.style.setProperty("--axis-left", `${l}px`);
-    frame.style.setProperty("--axis-below", `${b}px`);
+  #runTraces() {
+    const traces = this.trails.map((trail) => trail.traces());
+    return LAYER_NAMES.flatMap((layer) =>
+      traces.map(
+        (own, i) =>
+          /** @type {Json} */ ({
+            ...own[layer],
+            ...axesOf(this.split ? i : 0),
+            uid: `run${LAYERS[layer]}${i}`,
+          }),
+      ),
+    );
   }
 
-  /** Places the panels within these margins, and makes their figure. @param {View} view @param {Json} margin */
-  #layOut(view, margin) {
+  /** Places the panels, and draws their figure. @param {View} view */
+  #drawAll(view) {
     const { parts, theme } = this.#page;
     const paths = this.shown;
-    const { width, height } = this.plot;
     const { split } = this;
-    const { data, layout } = theme.paint(parts.ground);
-    const bar = width >= ROOM_FOR_BAR;
-    const area = marginPanel({ width, height }, margin, view);
+    const { data, layout, images } = theme.paint(parts.ground);
+    const area = { left: 0, top: 0, width: this.plot.width, height: this.plot.height };
     this.panels = arrange(split ? paths.length : 1, area, view, this.letterbox);
-    this.#trails = paths.map((path, i) => new Trail(this.panels[split ? i : 0], path));
+    this.trails = paths.map((path, i) => new Trail(this.panels[split ? i : 0], path));
+    Trail.stack(this.trails);
 
     const { xaxis, yaxis } = layout;
-    layout.annotations = [];
-    const axesOf = (/** @type {number} */ i) => ({
-      xaxis: `x${i ? i + 1 : ""}`,
-      yaxis: `y${i ? i + 1 : ""}`,
-    });
     const grounds = this.panels.flatMap((panel, i) => {
       const { xaxis: x, yaxis: y } = axesOf(i);
-      const left = (panel.left - area.left) / area.width;
-      const top = 1 - (panel.top - area.top) / area.height;
-      const bare = { showticklabels: false, ticks: "", title: undefined };
+      const left = panel.left / area.width;
+      const top = 1 - panel.top / area.height;
+      const bare = { showticklabels: false };
       const lowest = !this.panels.some((other) => other.left === panel.left && other.top > panel.top);
       layout[x.replace("x", "xaxis")] = {
         ...xaxis,
@@ -167,36 +173,47 @@ export class ContourView {
         range: panel.view.slice(2),
         domain: [Math.max(top - panel.height / area.height, 0), top],
       };
-      if (split) layout.annotations.push({ ...paths[i].look.title, x: left, y: top });
-      return data.map((/** @type {Json} */ trace) => ({
-        ...trace,
-        ...axesOf(i),
-        ...(trace.colorbar ? { showscale: bar && !i } : {}),
-      }));
+      return data.map((/** @type {Json} */ trace) => ({ ...trace, ...axesOf(i) }));
     });
-    // All the lines, then all the dots, so that no line hides another run's end.
-    const traces = this.#trails.map((trail) => trail.traces());
-    const runs = [0, 1, 2].flatMap((layer) =>
-      traces.map((own, i) => ({ ...own[layer], ...axesOf(split ? i : 0), uid: `run${layer}${i}` })),
-    );
     const over = theme
       .paint(parts.over ?? [])
       .map((/** @type {Json} */ trace) => (trace.line ? trimmed(trace, this.panels[0].view) : trace));
-    return { data: [...grounds, ...runs, ...over], layout };
+    this.plot.draw([...grounds, ...this.#runTraces(), ...over], layout);
+    this.#terrain.use(images);
+    this.#moved();
+  }
+
+  /** The panels show other ground. */
+  #moved() {
+    this.#terrain.paint(this.plot, this.panels);
+    this.#names.ticks = tickBoxes(this.plot.element);
+    this.#names.forget();
   }
 
   /** @param {number} time @param {boolean} finished */
   frame(time, finished) {
+    if (!this.panels.length) return;
     this.#layer.classList.toggle("midway", !finished);
     const sheet = this.#sheet;
     sheet.clear(this.plot.width, this.plot.height);
-    const paint = (/** @type {number} */ until, /** @type {number} */ opacity) => {
-      sheet.pen.globalAlpha = opacity;
-      for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawLine(sheet, until));
-      for (const trail of this.#trails) sheet.within(trail.panel, () => trail.drawMarks(sheet, until));
-    };
-    if (this.plot.sketching) paint(Number.POSITIVE_INFINITY, finished ? 1 : FADED);
-    if (!finished) paint(time, 1);
+    sheet.pen.globalAlpha = finished ? 1 : FADED;
+    const isSecret = ["predict", "watch"].includes(this.#page.lesson.phase);
+    if (this.plot.sketching && (finished || !isSecret))
+      drawTrails(sheet, this.trails, Number.POSITIVE_INFINITY, !finished);
+    sheet.pen.globalAlpha = 1;
+    if (!finished) drawTrails(sheet, this.trails, time, false);
+    this.#names.place(this, time);
+  }
+
+  /** The ground that was between the fingers stays between them. @param {import("./pinch.js").Pinched} pinched */
+  #pinched({ factor, from, to }) {
+    const panel =
+      this.panels.find((each) => inside(each.view, ...fromPixels(each, ...from))) ?? this.panels[0];
+    const [held, now] = [fromPixels(panel, ...from), fromPixels(panel, ...to)];
+    this.#look(
+      /** @type {View} */ (panel.view.map((bound, i) => held[i >> 1] + (bound - now[i >> 1]) / factor)),
+    );
+    this.#page.draw();
   }
 
   /** @param {string} how */
@@ -217,6 +234,7 @@ export class ContourView {
     }
     for (const panel of this.panels) panel.view = view;
     this.#panning = true;
+    this.#moved();
     this.handles.place(this.panels);
     this.placed();
     this.#page.frame();

@@ -2,7 +2,7 @@
 
 import { between } from "./arrays.js";
 
-const GAP = { across: 20, down: 26 }; // between panels; each has its title above it
+const GAP = { across: 6, down: 6 }; // px between panels
 const UNSEEN = 1e-4; // of the view's size: an error that is well under a pixel
 
 /**

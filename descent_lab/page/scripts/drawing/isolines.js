@@ -1,5 +1,14 @@
 // Contour lines of a small patch of ground, for the close-up, which Plotly is too slow to follow.
 
+// Once round a cell.
+const CORNERS = [
+  [0, 0],
+  [1, 0],
+  [1, 1],
+  [0, 1],
+  [0, 0],
+];
+
 /**
  * The patch at a finer grid: W P Wᵀ.
  * @param {Numbers} patch count × count @param {Numbers} weights fine × count @param {number} count
@@ -24,18 +33,11 @@ export function refine(patch, weights, count) {
  */
 export function traceLevel(pen, grid, level, place) {
   const size = Math.sqrt(grid.length);
-  const corners = [
-    [0, 0],
-    [1, 0],
-    [1, 1],
-    [0, 1],
-    [0, 0],
-  ];
   for (let j = 0; j < size - 1; j++) {
     for (let i = 0; i < size - 1; i++) {
       let drawing = false;
       for (let edge = 0; edge < 4; edge++) {
-        const [a, b] = [corners[edge], corners[edge + 1]];
+        const [a, b] = [CORNERS[edge], CORNERS[edge + 1]];
         const from = grid[(j + a[1]) * size + i + a[0]] - level;
         const to = grid[(j + b[1]) * size + i + b[0]] - level;
         if (from < 0 === to < 0) continue;
@@ -43,6 +45,32 @@ export function traceLevel(pen, grid, level, place) {
         const [u, v] = [i + a[0] + share * (b[0] - a[0]), j + a[1] + share * (b[1] - a[1])];
         pen[drawing ? "lineTo" : "moveTo"](...place(u / (size - 1), v / (size - 1)));
         drawing = !drawing;
+      }
+    }
+  }
+}
+
+/**
+ * The ground above 0, as a polygon in each cell.
+ * @param {CanvasRenderingContext2D} pen @param {Float64Array} grid
+ * @param {(u: number, v: number) => [number, number]} place from shares of the patch to pixels
+ */
+export function traceRegion(pen, grid, place) {
+  const size = Math.sqrt(grid.length);
+  for (let j = 0; j < size - 1; j++) {
+    for (let i = 0; i < size - 1; i++) {
+      let drawing = false;
+      for (let edge = 0; edge < 4; edge++) {
+        const [a, b] = [CORNERS[edge], CORNERS[edge + 1]];
+        const [from, to] = [a, b].map(([across, up]) => grid[(j + up) * size + i + across]);
+        for (const share of [
+          ...(from > 0 ? [0] : []),
+          ...(from > 0 !== to > 0 ? [from / (from - to)] : []),
+        ]) {
+          const [u, v] = [i + a[0] + share * (b[0] - a[0]), j + a[1] + share * (b[1] - a[1])];
+          pen[drawing ? "lineTo" : "moveTo"](...place(u / (size - 1), v / (size - 1)));
+          drawing = true;
+        }
       }
     }
   }

@@ -2,9 +2,14 @@
 
 import { unpack } from "./arrays.js";
 import { arrange, clip, inside, marginPanel, toPixels } from "./geometry.js";
-import { traceLevel } from "./isolines.js";
+import { traceLevel, traceRegion } from "./isolines.js";
 import { Plot } from "./plot.js";
 import { Sheet } from "./sheet.js";
+
+/** The pixel at these shares of a view. @param {Panel} panel @param {View} view @param {number} u @param {number} v */
+function placeIn(panel, [left, right, bottom, top], u, v) {
+  return toPixels(panel, left + u * (right - left), bottom + v * (top - bottom));
+}
 
 export class ModelView {
   /** @type {Panel | undefined} */
@@ -41,14 +46,35 @@ export class ModelView {
     const panel = this.#panel;
     if (!panel) return;
     this.#sheet.clear(this.#plot.width, this.#plot.height);
-    for (const { data, look } of this.#page.paths) {
+    for (const [index, { data, look }] of this.#page.paths.entries()) {
       const { rows, shapes } = data.model;
       // The latest step that was computed, and never a blend of two.
       const frame = rows.findLastIndex((/** @type {number} */ row) => row <= time);
       const size = unpack(shapes).length / rows.length;
       const shape = unpack(shapes).subarray(frame * size, (frame + 1) * size);
-      if (frame >= 0) this.#sheet.within(panel, () => this.#shape(panel, shape, look));
+      if (frame < 0) continue;
+      this.#sheet.within(panel, () => this.#shape(panel, shape, look));
+      if (index === this.#page.facts.selected && this.#page.parts.model.moving === "boundary")
+        this.#fill(panel, shape);
     }
+  }
+
+  /** Each side of a boundary in the colour of its class. @param {Panel} panel @param {Numbers} scores */
+  #fill(panel, scores) {
+    const { view, regions } = this.#page.parts.model;
+    const { pen } = this.#sheet;
+    const place = (/** @type {number} */ u, /** @type {number} */ v) => placeIn(panel, view, u, v);
+    pen.globalCompositeOperation = "destination-over";
+    for (const [side, colour] of this.#page.theme.paint(regions).entries()) {
+      pen.beginPath();
+      traceRegion(
+        pen,
+        Float64Array.from(scores, (score) => (side ? score : -score)),
+        place,
+      );
+      Object.assign(pen, { fillStyle: colour }).fill();
+    }
+    pen.globalCompositeOperation = "source-over";
   }
 
   close() {
@@ -64,9 +90,7 @@ export class ModelView {
       /** @type {const} */ ([shape[i % count], shape[count + (i % count)]]);
     pen.beginPath();
     if (moving === "boundary") {
-      traceLevel(pen, Float64Array.from(shape), 0, (u, v) =>
-        toPixels(panel, view[0] + u * (view[1] - view[0]), view[2] + v * (view[3] - view[2])),
-      );
+      traceLevel(pen, Float64Array.from(shape), 0, (u, v) => placeIn(panel, view, u, v));
     } else if (moving === "dots") {
       for (let i = 0; i < count; i++) {
         if (inside(panel.view, ...point(i)))

@@ -8,7 +8,6 @@ const FRAMES = 100;
 const WIDEST = 800; // px, for a GIF
 const MOST_PIXELS = 900_000;
 const FONT = "Arial, Helvetica, sans-serif"; // a picture cannot use the page's web font
-const KEY = { height: 24, mark: 10, gap: 14 }; // px, for an entry of a GIF's legend
 
 /** @param {Json} figure @param {"png" | "svg"} format */
 export async function fileOf({ data, layout }, format) {
@@ -32,9 +31,7 @@ export async function animationOf(page, progress) {
   const { player, view, theme } = page;
   const shown = [".stage", ".model"].map((name) => find(page.root, name)).filter((each) => each.clientWidth);
   const width = shown.reduce((sum, each) => sum + each.clientWidth, 0);
-  const keys = legend(view?.shown ?? [], width);
-  const top = keys.length ? (keys.at(-1)?.down ?? 0) + KEY.height / 2 : 0;
-  const height = top + shown[0].clientHeight;
+  const height = shown[0].clientHeight;
   const scale = Math.min(1, WIDEST / width, Math.sqrt(MOST_PIXELS / (width * height)));
   const sheet = new Sheet(document.createElement("div"), { ratio: scale });
   const { pen, canvas } = sheet;
@@ -44,7 +41,7 @@ export async function animationOf(page, progress) {
     let left = 0;
     for (const part of shown) {
       const frame = part.getBoundingClientRect();
-      const corner = [left - frame.left, (top + height - frame.height) / 2 - frame.top];
+      const corner = [left - frame.left, (height - frame.height) / 2 - frame.top];
       for (const element of part.querySelectorAll(selector)) {
         const box = element.getBoundingClientRect();
         await paint(element, [corner[0] + box.left, corner[1] + box.top, box.width, box.height]);
@@ -64,15 +61,6 @@ export async function animationOf(page, progress) {
     pen.arc(x + across / 2, y + down / 2, 6, 0, 2 * Math.PI);
     Object.assign(pen, { strokeStyle: theme.paint("var(--ink)"), lineWidth: 2.5 }).stroke();
   });
-  for (const { look, across, down } of keys) {
-    sheet.mark(look, [across + KEY.mark / 2, down], KEY.mark);
-    Object.assign(pen, {
-      font: `13px ${FONT}`,
-      textBaseline: "middle",
-      fillStyle: theme.paint("var(--ink)"),
-    });
-    pen.fillText(look.name, across + KEY.mark + 5, down);
-  }
   const backdrop = canvas.toDataURL();
 
   const frames = [];
@@ -82,25 +70,23 @@ export async function animationOf(page, progress) {
     page.frameAt(last * (frame / (FRAMES - 1)) ** (view?.pace ? 1 : 2), false);
     sheet.clear(width, height);
     await eachOf(".sheet:not(.still)", copy);
+    await eachOf(".label:not([hidden])", (label, [x, y, , down]) => {
+      const { font, color } = getComputedStyle(label);
+      Object.assign(pen, {
+        font,
+        textBaseline: "middle",
+        lineWidth: 4,
+        strokeStyle: theme.paint("var(--halo)"),
+      });
+      pen.strokeText(label.textContent, x, y + down / 2);
+      Object.assign(pen, { fillStyle: color }).fillText(label.textContent, x, y + down / 2);
+    });
     frames.push(canvas.toDataURL());
     progress(frame / FRAMES);
     if (frame % 10 === 0) await new Promise((resolve) => setTimeout(resolve));
   }
   page.frame();
   return { kind: "animation", backdrop, frames };
-}
-
-/** Where each run's entry begins, in rows of this width. @param {Path[]} paths @param {number} width */
-function legend(paths, width) {
-  const pen = new Sheet(document.createElement("div")).pen;
-  pen.font = `13px ${FONT}`;
-  let [across, down] = [KEY.gap, KEY.height / 2 + 4];
-  return paths.map(({ look }) => {
-    const room = KEY.mark + pen.measureText(look.name).width + KEY.gap + 5;
-    if (across + room > width) [across, down] = [KEY.gap, down + KEY.height];
-    across += room;
-    return { look, across: across - room, down };
-  });
 }
 
 /** @param {PlotElement} plot */

@@ -21,6 +21,10 @@ const CLEARANCE = 6; // px more for a margin that has to grow anyway, to set its
 const WIDEST_MARGIN = 0.45; // of the plot
 const FITTINGS = 3; // drawings at most, since new margins can bring new labels
 
+export function hasPlotly() {
+  return "Plotly" in globalThis;
+}
+
 /** @param {number} room @param {number} size of the whole plot */
 function asMargin(room, size) {
   return MARGIN_STEP * Math.ceil(Math.min(room, WIDEST_MARGIN * size) / MARGIN_STEP);
@@ -28,16 +32,19 @@ function asMargin(room, size) {
 
 /**
  * Plotly needs several frames to redraw paths. So while they keep changing, they are sketched on a
- * sheet with Plotly's own hidden, and Plotly takes over as soon as they rest.
+ * sheet with Plotly's own hidden, and Plotly takes over as soon as they rest. They are also sketched
+ * until Plotly has loaded, which on a slow network is long after the rest of the page.
  */
 export class Plot {
   sketching = false;
   width = 0;
   height = 0;
+  /** Of the latest drawing. @type {Json} */
+  margin = {};
   /** @type {unknown[]} */
   #basis = [];
   /** The room, in px, that the labels took when they were last drawn. @type {Record<string, number>} */
-  #room = { l: 0, r: 0, b: 0 };
+  #room = { l: 0, b: 0 };
   #listeners;
 
   /**
@@ -61,7 +68,7 @@ export class Plot {
 
   /** Whether the figure's size, or any of what it is made from, is new since the last asking. @param {unknown[]} sources */
   outdated(sources) {
-    const [before, now] = [this.#basis, [this.width, this.height, ...sources]];
+    const [before, now] = [this.#basis, [this.width, this.height, hasPlotly(), ...sources]];
     this.#basis = now;
     return now.length !== before.length || now.some((item, index) => item !== before[index]);
   }
@@ -74,7 +81,9 @@ export class Plot {
 
   /** @param {Json[]} data @param {Json} layout */
   draw(data, layout) {
-    this.sketch(false);
+    this.margin = layout.margin;
+    this.sketch(!hasPlotly());
+    if (this.sketching) return;
     setContoursFindable(this.element, true);
     const first = !this.element.data;
     Plotly.react(this.element, data, { ...layout, width: this.width, height: this.height }, CONFIG);
@@ -107,14 +116,13 @@ export class Plot {
     }
   }
 
-  /** The room that the labels take: left of the axes, right of them for a colour bar, and below. */
+  /** The room that the labels take: left of the axes, and below them. */
   #measureLabels() {
     const labels = axisLabels(this.element);
-    if (!labels) return { l: 0, r: 0, b: 0 };
+    if (!labels) return { l: 0, b: 0 };
     const { left, top } = this.element.getBoundingClientRect();
     const edge = {
       left: left + labels.left,
-      right: left + this.width - labels.rightMargin,
       bottom: top + labels.bottom,
     };
     /** @param {DOMRect[]} boxes @param {(box: DOMRect) => number} reach */
@@ -124,15 +132,15 @@ export class Plot {
     const spare = (/** @type {DOMRect} */ box) => WIDER_IN_PICTURES * box.width;
     const l =
       farthest(labels.beside, (box) => edge.left - box.left + spare(box)) + title(labels.hasTitleBeside);
-    const r = farthest(labels.onBar, (box) => box.right - edge.right + spare(box));
     const b =
       farthest(labels.below, (box) => box.bottom - DESCENT * labels.fontSize - edge.bottom) +
       title(labels.hasTitleBelow);
-    return { l: asMargin(l, this.width), r: asMargin(r, this.width), b: asMargin(b, this.height) };
+    return { l: asMargin(l, this.width), b: asMargin(b, this.height) };
   }
 
   /** Redraws these traces alone, which spares the contours. @param {number[]} traces @param {Json[]} data */
   move(traces, data) {
+    if (!this.element.data) return;
     this.sketch(false);
     setContoursFindable(this.element, false);
     const done = () => setContoursFindable(this.element, true);
@@ -141,6 +149,6 @@ export class Plot {
 
   close() {
     this.observer.disconnect();
-    Plotly.purge(this.element);
+    if (this.element.data) Plotly.purge(this.element);
   }
 }

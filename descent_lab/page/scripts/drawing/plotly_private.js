@@ -9,12 +9,12 @@ function fullLayout(plot) {
 
 /** The traces, with their arrays unpacked and their defaults filled in. @param {PlotElement} plot @returns {Json[]} */
 export function drawnTraces(plot) {
-  return /** @type {any} */ (plot)._fullData;
+  return /** @type {any} */ (plot)._fullData ?? [];
 }
 
 /** Where the first axes lie in the plot, and the boxes of the labels around them. @param {PlotElement} plot */
 export function axisLabels(plot) {
-  const { xaxis, yaxis, margin, font } = fullLayout(plot);
+  const { xaxis, yaxis, font } = fullLayout(plot);
   if (!xaxis || !yaxis) return null;
   const boxes = (/** @type {string} */ labels) =>
     Array.from(plot.querySelectorAll(labels), (text) => text.getBoundingClientRect()).filter(
@@ -22,15 +22,22 @@ export function axisLabels(plot) {
     );
   return {
     left: xaxis._offset,
-    rightMargin: margin.r,
     bottom: yaxis._offset + yaxis._length,
     fontSize: font.size,
     beside: boxes(".ytick text"),
     below: boxes(".xtick text"),
-    onBar: boxes(".colorbar text"),
     hasTitleBeside: plot.querySelector(".ytitle") !== null,
     hasTitleBelow: plot.querySelector(".xtitle") !== null,
   };
+}
+
+/** The boxes of the numbers on all its axes, from its own corner. @param {PlotElement} plot */
+export function tickBoxes(plot) {
+  const corner = plot.getBoundingClientRect();
+  return Array.from(plot.querySelectorAll('[class$="tick"] text'), (text) => {
+    const { left, top, width, height } = text.getBoundingClientRect();
+    return { left: left - corner.left, top: top - corner.top, width, height };
+  }).filter((box) => box.width);
 }
 
 /**

@@ -40,6 +40,14 @@ export class Sheet {
     this.pen.restore();
   }
 
+  /** @param {Path2D} outline @param {Json} line as Plotly takes it, with any dashes in px */
+  stroke(outline, { color, width, dash }) {
+    const { pen } = this;
+    pen.setLineDash(dash ? dash.split(",").map(Number.parseFloat) : []);
+    Object.assign(pen, { strokeStyle: color, lineWidth: width }).stroke(outline);
+    pen.setLineDash([]);
+  }
+
   /** A run's shape. @param {Look} look @param {[number, number]} at @param {number} size */
   mark(look, at, size, degrees = 0) {
     const outline = outlines.get(look.outline) ?? new Path2D(look.outline);

@@ -1,11 +1,15 @@
 // The start point: a handle in each panel to drag, and a click or tap anywhere to move it.
 
+import { stored } from "../controls/files.js";
 import { add } from "../dom.js";
 import { fromPixels, inside, toPixels } from "./geometry.js";
 
 const SLIP = 6; // px that a click may wander before it counts as a pan
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const MOVED = "descent-lab-start-moved"; // in this browser, ever
+let hasBeenMoved = Boolean(stored((storage) => storage.getItem(MOVED)));
 
 /** Not a right click, which on a Mac may be a left one with Control. @param {PointerEvent} press */
 export function isPlainPress(press) {
@@ -18,7 +22,7 @@ export class StartHandles {
   /** @type {HTMLButtonElement[]} */
   #handles = [];
   /** @type {[number, number]} */
-  #point = [0, 0];
+  point = [0, 0];
   /** With many parameters there is no one start for a point of the plane. */
   fixed = false;
   /** Whether a press on a handle picks what lies under the pointer, as it does anywhere else. */
@@ -42,14 +46,27 @@ export class StartHandles {
     layer.addEventListener("pointerdown", (event) => this.#press(event));
   }
 
+  /** Its name on the picture, which is a hint until it has been followed. */
+  get words() {
+    const { start = "", startHint = "" } = this.#stage.dataset;
+    return hasBeenMoved || this.fixed || this.#stage.closest("[data-offline]") ? start : startHint;
+  }
+
+  get #stage() {
+    return /** @type {HTMLElement} */ (this.#layer.closest(".stage"));
+  }
+
   /** @param {Panel[]} panels @param {[number, number]} [point] */
-  place(panels, point = this.#point) {
+  place(panels, point = this.point) {
     this.#panels = panels;
-    this.#point = point;
+    this.point = point;
     for (const spare of this.#handles.splice(panels.length)) spare.remove();
     for (const [index, panel] of panels.entries()) {
       this.#handles[index] ??= this.#create(index);
       const [across, down] = toPixels(panel, ...point);
+      const help = this.#stage.dataset.startHelp ?? "";
+      if (this.#handles[index].title !== help)
+        Object.assign(this.#handles[index], { ariaLabel: help, title: help });
       this.#handles[index].disabled = this.fixed;
       this.#handles[index].hidden = !inside(panel.view, ...point);
       this.#handles[index].style.transform = `translate(${across}px, ${down}px)`;
@@ -59,14 +76,13 @@ export class StartHandles {
   /** @param {number} index */
   #create(index) {
     const handle = add(this.#layer, "button", "start");
-    const { start = "", startHelp = "" } = /** @type {HTMLElement} */ (this.#layer.closest(".stage")).dataset;
-    Object.assign(handle, { ariaLabel: startHelp, title: startHelp, tabIndex: index ? -1 : 0 });
-    if (!index) add(handle, "span", "").textContent = start;
+    handle.tabIndex = index ? -1 : 0;
+    if (!index) handle.dataset.testid = "start";
     handle.addEventListener("keydown", (event) => {
       if (!Object.hasOwn(ARROWS, event.key)) return;
       event.preventDefault();
       const panel = this.#panels[index];
-      const [across, down] = toPixels(panel, ...this.#point);
+      const [across, down] = toPixels(panel, ...this.point);
       const [dx, dy] = ARROWS[event.key].map((unit) => unit * (event.shiftKey ? 25 : 5));
       this.#moveTo(panel, across + dx, down + dy);
     });
@@ -87,7 +103,7 @@ export class StartHandles {
 
     // A handle that is held off its centre keeps that offset, so that it does not jump.
     const keepsOffset = held >= 0 && !this.seeThrough;
-    const grip = keepsOffset ? toPixels(panel, ...this.#point) : [across, down];
+    const grip = keepsOffset ? toPixels(panel, ...this.point) : [across, down];
     const done = new AbortController();
     const options = { signal: done.signal, capture: true };
     let [dx, dy] = [0, 0];
@@ -113,6 +129,8 @@ export class StartHandles {
   /** @param {Panel} panel @param {number} across @param {number} down */
   #moveTo(panel, across, down) {
     this.place(this.#panels, this.#startAt(panel, across, down));
-    this.#moved(this.#point);
+    if (!hasBeenMoved) stored((storage) => storage.setItem(MOVED, "1"));
+    hasBeenMoved = true;
+    this.#moved(this.point);
   }
 }

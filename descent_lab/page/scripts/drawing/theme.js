@@ -1,6 +1,7 @@
 // Light and dark. The colours live in theme.css; figures name them as CSS variables.
 
 const darkBrowser = matchMedia("(prefers-color-scheme: dark)");
+const largeScreen = matchMedia("(min-width: 1600px)"); // where layouts.css enlarges the figures' type
 
 export class Theme {
   name = "";
@@ -11,14 +12,16 @@ export class Theme {
   /** @param {HTMLElement} root @param {() => void} browserChanged @param {AbortSignal} signal */
   constructor(root, browserChanged, signal) {
     this.#root = root;
-    darkBrowser.addEventListener("change", browserChanged, { signal });
+    for (const query of [darkBrowser, largeScreen])
+      query.addEventListener("change", browserChanged, { signal });
   }
 
   /** @param {string} wanted @param {boolean} large */
   use(wanted, large) {
     const shade = wanted === "auto" ? (darkBrowser.matches ? "dark" : "light") : wanted;
-    if (`${shade} ${large}` === this.name) return;
-    this.name = `${shade} ${large}`;
+    const name = `${shade} ${large} ${largeScreen.matches}`;
+    if (name === this.name) return;
+    this.name = name;
     this.#root.dataset.theme = shade;
     this.#root.toggleAttribute("data-present", large);
     this.#values.clear();
@@ -39,6 +42,7 @@ export class Theme {
       }
       copy = this.#values.get(figure);
     } else if (Array.isArray(figure)) copy = figure.map(paint);
+    else if (copy?.themed) copy = copy.themed[Number(this.#root.dataset.theme === "dark")];
     else if (figure?.constructor === Object) {
       copy = Object.fromEntries(Object.entries(figure).map(([key, value]) => [key, paint(value)]));
     }

@@ -5,6 +5,8 @@ import { distinctRows, exits, inside, positionAt, stretches, toPixels } from "./
 
 const DOT = 6;
 const BALL = 13;
+const RIM = 7; // px by which a head shows around one that lies on it
+const MOST_RIMS = 3;
 const ARROW = "M0,0L-1.41,1.41Q0,1 1.41,1.41Z"; // as Plotly draws "arrow-wide"
 const SAME_SPOT = 0.5; // px
 const REACH = 5; // views on each side: more than one pan can uncover, and less than Plotly clips at
@@ -36,7 +38,7 @@ export function trimmed(trace, [left, right, bottom, top]) {
 
 /**
  * Adds a stretch to the pen's path, passing over the corners that are too close to tell apart.
- * @template Corner @param {CanvasRenderingContext2D} pen @param {Corner[]} stretch
+ * @template Corner @param {CanvasPath} pen @param {Corner[]} stretch
  * @param {(corner: Corner) => [number, number] | null} place its pixel, unless it cannot be seen
  */
 export function traceStretch(pen, stretch, place) {
@@ -50,7 +52,15 @@ export function traceStretch(pen, stretch, place) {
   }
 }
 
+/** The digit in the uid of each of a trail's traces, from the lowest to the topmost. */
+export const LAYERS = { halo: 3, line: 0, stripes: 4, dots: 1, exits: 2 };
+
 export class Trail {
+  /** How many later runs end at the same spot, and so lie on top of this one's head. */
+  under = 0;
+  /** Whether any later run could cover this one. */
+  striped = false;
+
   /** @param {Panel} panel @param {Path} path */
   constructor(panel, path) {
     this.panel = panel;
@@ -59,47 +69,80 @@ export class Trail {
     this.exits = exits(panel, path);
   }
 
+  /** Tells each trail of the later ones in its panel. @param {Trail[]} trails */
+  static stack(trails) {
+    const heads = trails.map((trail) => trail.head(Number.POSITIVE_INFINITY) ?? [Number.NaN, 0]);
+    for (const [i, trail] of trails.entries()) {
+      const later = heads.filter((_, j) => j > i && trails[j].panel === trail.panel);
+      trail.striped = later.length > 0;
+      trail.under = later.filter(([x, y]) => Math.hypot(x - heads[i][0], y - heads[i][1]) < DOT).length;
+    }
+  }
+
   /** Marks grow with the line, when presenting. @param {number} size */
   #size(size) {
-    return size * (0.5 + this.path.look.line.line.width / 4);
+    return size * (0.35 + this.path.look.line.line.width / 4);
+  }
+
+  get headSize() {
+    return this.#size(BALL + RIM * Math.min(this.under, MOST_RIMS));
+  }
+
+  /** The pixel of the run at a moment, or of the place where it last left the view. @param {number} time */
+  head(time) {
+    const { panel, path } = this;
+    const exit = this.exits.findLast(({ row }) => row <= time + 1);
+    const at = positionAt(panel.view, path, Math.min(time, path.x.length - 1)) ?? (exit && [exit.x, exit.y]);
+    return at ? toPixels(panel, at[0], at[1]) : null;
+  }
+
+  /** The corners of each stretch in view. @param {number} [until] */
+  pixels(until) {
+    const { panel } = this;
+    return stretches(panel.view, this.path, until).map((each) =>
+      each.map(({ x, y }) => toPixels(panel, x, y)),
+    );
   }
 
   /** The line, its iterates with the last one large, and the marks where it leaves the view. */
   traces() {
     const { x, y, loss, look } = this.path;
+    const { view } = this.panel;
     const last = x.length - 1;
-    const rows = inside(this.panel.view, x[last], y[last]) ? [...this.rows, last] : this.rows;
-    return [
-      trimmed({ ...look.line, x, y, customdata: loss }, this.panel.view),
-      {
+    const rows = inside(view, x[last], y[last]) ? [...this.rows, last] : this.rows;
+    const line = trimmed({ ...look.line, x, y, customdata: loss }, view);
+    const striped = this.striped ? look.stripedRows : 0;
+    /** @type {Record<keyof typeof LAYERS, Json>} */
+    const traces = {
+      halo: { ...look.halo, x: line.x, y: line.y },
+      line,
+      stripes: trimmed({ ...look.stripes, x: x.slice(0, striped), y: y.slice(0, striped) }, view),
+      dots: {
         ...look.dots,
         x: rows.map((row) => x[row]),
         y: rows.map((row) => y[row]),
         marker: {
           ...look.dots.marker,
-          size: rows.map((row) => (row === last ? this.#size(BALL) : this.#size(DOT))),
+          size: rows.map((row) => (row === last ? this.headSize : this.#size(DOT))),
         },
       },
-      {
+      exits: {
         ...look.exits,
         x: this.exits.map((exit) => exit.x),
         y: this.exits.map((exit) => exit.y),
         marker: { ...look.exits.marker, angle: this.exits.map((exit) => exit.angle) },
       },
-    ];
+    };
+    return traces;
   }
 
-  /** @param {import("./sheet.js").Sheet} sheet @param {number} time */
-  drawLine(sheet, time) {
+  /** @param {number} time */
+  outline(time) {
     const { panel } = this;
-    const { look } = this.path;
-    const { pen } = sheet;
-    pen.beginPath();
+    const outline = new Path2D();
     for (const stretch of stretches(panel.view, this.path, time))
-      traceStretch(pen, stretch, ({ x, y }) => toPixels(panel, x, y));
-    pen.strokeStyle = look.colour;
-    pen.lineWidth = look.line.line.width;
-    pen.stroke();
+      traceStretch(outline, stretch, ({ x, y }) => toPixels(panel, x, y));
+    return outline;
   }
 
   /** @param {import("./sheet.js").Sheet} sheet @param {number} time */
@@ -110,10 +153,29 @@ export class Trail {
       if (row <= time) sheet.mark(look, toPixels(panel, x[row], y[row]), this.#size(DOT));
     }
     const ball = positionAt(panel.view, this.path, time);
-    if (ball) sheet.mark(look, toPixels(panel, ...ball), this.#size(BALL));
+    if (ball) sheet.mark(look, toPixels(panel, ...ball), this.headSize);
     for (const exit of this.exits) {
       const at = toPixels(panel, exit.x, exit.y);
       if (exit.row <= time) sheet.mark({ ...look, outline: ARROW }, at, look.exits.marker.size, exit.angle);
     }
   }
+}
+
+/**
+ * As Plotly draws them, layer by layer, so that no halo or line hides another run's end.
+ * @param {import("./sheet.js").Sheet} sheet @param {Trail[]} trails @param {number} time
+ * @param {boolean} faint so only the lines and marks are drawn
+ */
+export function drawTrails(sheet, trails, time, faint) {
+  const outlines = trails.map((trail) => trail.outline(time));
+  const each = (/** @type {(trail: Trail, outline: Path2D) => unknown} */ draw) => {
+    for (const [i, trail] of trails.entries()) sheet.within(trail.panel, () => draw(trail, outlines[i]));
+  };
+  if (!faint) each(({ path }, outline) => sheet.stroke(outline, path.look.halo.line));
+  each(({ path }, outline) => sheet.stroke(outline, path.look.line.line));
+  each((trail) => {
+    const { stripes, stripedRows } = trail.path.look;
+    if (trail.striped && !faint) sheet.stroke(trail.outline(Math.min(time, stripedRows - 1)), stripes.line);
+  });
+  each((trail) => trail.drawMarks(sheet, time));
 }

@@ -1,0 +1,60 @@
+// The words on a picture. One that finds no room is left out, and never laid over another.
+
+import { add, setText } from "../dom.js";
+import { bestPlace } from "./placing.js";
+
+const LINE_HEIGHT = 1.2;
+const WEIGHTS = { run: "700", start: "700", place: "500", axis: "italic 600" };
+
+/**
+ * @typedef {object} Label
+ * @property {string} text
+ * @property {keyof typeof WEIGHTS} kind
+ * @property {[number, number][]} points in px; it goes beside one of them
+ * @property {number} radius of what it names
+ * @property {import("./placing.js").Box} panel
+ * @property {string} [colour]
+ */
+
+export class Labels {
+  /** @type {{element: HTMLElement, font?: string, choice?: number}[]} */
+  #shown = [];
+  #ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  #holder;
+  #theme;
+
+  /** @param {HTMLElement} layer @param {import("./theme.js").Theme} theme */
+  constructor(layer, theme) {
+    this.#holder = add(layer, "div", "labels");
+    this.#holder.ariaHidden = "true"; // the stage's description says it all
+    this.#theme = theme;
+  }
+
+  /**
+   * @param {Label[]} labels the first have the first choice
+   * @param {import("./placing.js").Box[]} marks that none may cover
+   * @param {import("./placing.js").Traffic} traffic @param {boolean} isMoving
+   */
+  place(labels, marks, traffic, isMoving) {
+    const taken = [...marks];
+    const size = Number(this.#theme.paint("var(--label)"));
+    for (const { element } of this.#shown.splice(labels.length)) element.remove();
+    for (const [index, label] of labels.entries()) {
+      this.#shown[index] ??= { element: add(this.#holder, "span", "label") };
+      const shown = this.#shown[index];
+      const { element } = shown;
+      const font = `${WEIGHTS[label.kind]} ${size}px / ${LINE_HEIGHT} ${this.#theme.paint("var(--font)")}`;
+      this.#ruler.font = font;
+      const room = { width: this.#ruler.measureText(label.text).width, height: LINE_HEIGHT * size };
+      const best = bestPlace(room, label, taken, traffic, isMoving ? shown.choice : undefined);
+      shown.choice = best?.choice;
+      if (element.hidden !== !best) element.hidden = !best;
+      if (!best) continue;
+      taken.push(best.box);
+      setText(element, label.text);
+      if (shown.font !== font) element.style.font = shown.font = font;
+      element.style.color = label.colour ?? "";
+      element.style.transform = `translate(${Math.round(best.box.left)}px, ${Math.round(best.box.top)}px)`;
+    }
+  }
+}
