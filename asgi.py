@@ -1,7 +1,7 @@
-"""What `descent-lab` serves: app.py, in a page that older iPhones can open too."""
+"""What `descent-lab` serves: app.py, in a page that old and slow phones can open too."""
 
 import streamlit as st
 
-from descent_lab.hosts.streamlit.first_page import first_page_route, open_in_browser
+from descent_lab.hosts.streamlit.first_page import open_in_browser, routes
 
-app = st.App("app.py", routes=[first_page_route()], lifespan=open_in_browser)
+app = st.App("app.py", routes=routes(), lifespan=open_in_browser)

@@ -33,7 +33,7 @@ _CLOCK = """([event, selector]) => {
       const observer = new MutationObserver(() => look() && look() !== before && changed());
       observer.observe(document.body, { subtree: true, childList: true, attributes: true });
       // Descent Lab first strokes new paths on a canvas, and does so only when they have changed.
-      const pen = document.querySelector("[data-testid=stage] canvas.sheet")?.getContext("2d");
+      const pen = document.querySelector("[data-testid=stage] .plot + .sheet")?.getContext("2d");
       if (pen && selector.endsWith(".js-line")) pen.stroke = (...args) => {
         delete pen.stroke;
         pen.stroke(...args);

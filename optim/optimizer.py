@@ -44,7 +44,7 @@ class Optimizer:
     def suggest(self, rate: float, stride: float, inertia: float = 0.9) -> dict[str, float]:
         """Knob values for a surface that suits this descent rate, step length and momentum."""
         unit, factor = self.pace
-        units = {"rate": rate, "stride": stride, "least": min(2 * rate, stride), "unit": 1.0}
+        units = {"rate": rate, "stride": stride, "least": min(1.25 * rate, stride), "unit": 1.0}
         alpha = factor * units[unit]
         suited = {self.rate_knob: float(f"{alpha:.2g}")}
         if self.smoothness_knob:

@@ -54,6 +54,7 @@ def curve_layout(steps: int, spans: Sequence[float]) -> Json:
         yaxis=style.axis("", showgrid=True, gridcolor=style.LINE, fixedrange=True) | _scale(spans),
         margin=style.margin(right=14),
         dragmode=False,
+        font=style.layout()["font"] | {"size": "var(--curve-type)"},
     )
 
 

@@ -41,6 +41,13 @@ def along_the_path(problem: Regression, trace: Trace) -> Json:
     return {"words": _equation(problem), "w": pack(w, "f8"), "b": pack(b, "f8")}
 
 
+def run_words(problem: Regression, trace: Trace) -> str:
+    if not len(trace.path):
+        return ""
+    step = len(trace.path) - 1
+    return _("Step {step}: {equation}", step=step, equation=equation(problem, trace.path[-1]))
+
+
 def _number(value: float) -> str:
     """Whole amounts are written out, as people write prices."""
     text = f"{value:.0f}" if 10**_DIGITS <= abs(value) < 1e15 else f"{value + 0.0:.{_DIGITS}g}"

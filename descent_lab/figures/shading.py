@@ -18,12 +18,13 @@ COLOURS = [
     [height, f"var(--terrain-{number})"] for number, height in enumerate((0, 0.25, 0.5, 0.75, 1))
 ]
 
-_NEAR, _PIXELS, _FAR_PIXELS = 0.95, 380, 64  # the fine image reaches so many sides from the middle
-_RELIEF = 0.55  # the height of the whole scale, as a share of the view's side
+_NEAR, _PIXELS, _FAR_PIXELS = 0.95, 380, 128  # the fine image reaches so many sides from the middle
+_RELIEF = 0.5  # the height of the whole scale, as a share of the view's side
 _QUALITY = 88  # of a JPEG; any lower, and its blocks show when it is enlarged
 _HEIGHTS, _LIGHTS = 256, 128  # that have a colour of their own
 _TOP = 1.25  # higher ground has the same colour
-_SHADOW, _GLOW = 0.45, 0.6  # how far the steepest slopes go towards those colours
+_SHADOW, _GLOW = 0.6, 0.4  # how far the steepest slopes go into shadow, and into the light
+_DIMMING = 0.92  # of a shadow, beyond the deepening of its colour
 
 Pixels = NDArray[np.uint8]
 
@@ -76,10 +77,10 @@ def _palette(dark: bool) -> Pixels:
     levels = np.linspace(0, _TOP, _HEIGHTS)
     ramp = np.transpose([np.interp(levels, np.array(heights), each) for each in channels])[:, None]
     light = np.linspace(-1, 1, _LIGHTS)[:, None]
-    # A shadow takes the ground towards a blue, because grey would make it muddy.
-    in_shadow = ramp * (1 + _SHADOW * np.minimum(light, 0) * (1 - rgb("var(--shadow)") / 255))
+    # A shadow deepens the ground's own colour, because grey would make it muddy.
+    in_shadow = ramp * (1 + _SHADOW * np.minimum(light, 0) * (1 - _DIMMING * (ramp / 255) ** 2.5))
     lit = in_shadow + _GLOW * np.maximum(light, 0) * (rgb("var(--glow)") - ramp)
-    return lit.round().astype(np.uint8).reshape(-1, 3)
+    return np.asarray(lit.round().reshape(-1, 3), dtype=np.uint8)
 
 
 def _resampled(field: Array, terrain: Terrain, x: Array, y: Array) -> Array:

@@ -18,7 +18,7 @@ _SIZE = (168, 112)  # px
 _OVERSAMPLING = 2  # Pillow's lines are jagged, so they are drawn larger and then shrunk
 _DEAR, _COARSE = 100, 4  # a loss of more operations gets one sample for so many px
 _LINE, _HALO, _START = 4, 8, 7  # px, before shrinking
-_BANDS, _BAND_LIGHT = 12, 0.25  # faint stripes of height, in place of contours
+_BANDS, _BAND_LIGHT = 12, 0.45  # faint stripes of height, in place of contours
 _QUALITY = 72
 
 

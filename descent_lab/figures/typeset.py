@@ -122,8 +122,12 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
             first = at_least(_SUM if isinstance(left, ast.UnaryOp) else _PRODUCT, left)
             second = at_least(_PRODUCT, right)
             # Side by side, two numbers would read as one, and 2 before ½ as a mixed number.
-            # And lr before g would read as one word.
-            if re.match(r"(<(mrow|msup|mfrac)>)*<mn", second) or _has_a_word(node):
+            # And lr before g, or g before g, would read as one word.
+            if (
+                re.match(r"(<(mrow|msup|mfrac)>)*<mn", second)
+                or _has_a_word(node)
+                or first == second
+            ):
                 return f"<mrow>{first}<mo>⋅</mo>{second}</mrow>"
             gap = "0.17em" if re.match(r"(<\w+>)*<mi>\w\w", second) else "0.05em"
             return f'<mrow>{first}<mo lspace="0" rspace="{gap}">\u2062</mo>{second}</mrow>'

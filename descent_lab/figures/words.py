@@ -20,6 +20,7 @@ from optim.first_values import stray_positions
 # Two minima are equally low if they differ by less than this share of the drop from the start.
 _SAME_DEPTH, _ABOUT_SAME_DEPTH = 1e-9, 1e-2
 _FROZEN, _STILL_STEEP = 0.01, 0.2  # of the longest step, and of the first slope
+_LAST_STEPS, _NOWHERE = 40, 0.2  # and the share of their length that they may add up to
 
 
 def run_names(scene: Scene) -> list[str]:
@@ -121,6 +122,13 @@ def _has_frozen(landscape: Surface, trace: Trace) -> bool:
     return bool(moves[-2:].max() < _FROZEN * moves.max() and slopes[1] > _STILL_STEEP * slopes[0])
 
 
+@np.errstate(all="ignore")
+def _is_jittering(trace: Trace) -> bool:
+    """Whether its last steps, taken together, have led nowhere."""
+    moves = np.diff(trace.path[-_LAST_STEPS - 1 :], axis=0)
+    return bool(np.abs(moves.sum(axis=0)).sum() < _NOWHERE * np.abs(moves).sum())
+
+
 def outcome_words(landscape: Surface, trace: Trace) -> str:
     if not len(trace.loss):
         return _("The loss cannot be computed at the start")
@@ -159,6 +167,8 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
             return _("Stalled, and not at a minimum")
         case Outcome.UNFINISHED if _has_frozen(landscape, trace):
             return _("Frozen on the slope: its steps have died away")
+        case Outcome.UNFINISHED if _is_jittering(trace):
+            return _("Out of steps, still going to and fro")
         case Outcome.UNFINISHED:
             return _("Out of steps before it arrived")
 

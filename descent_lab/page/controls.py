@@ -15,6 +15,7 @@ from descent_lab.language import _
 from descent_lab.page import sliders
 from descent_lab.page.own_data import data_card
 from descent_lab.page.rendering import render
+from descent_lab.page.sliders import Slider
 from descent_lab.scene import Scene
 from descent_lab.scene.model import MOST_RUNS
 from descent_lab.scene.rules import NEW_RULE
@@ -36,8 +37,8 @@ class RunCard:
     number: str  # where an optimizer appears twice
     selected: bool
     options: Markup
-    sliders: list[sliders.Slider]
-    folded: list[sliders.Slider]  # those that are seldom wanted
+    sliders: list[Slider]
+    folded: list[Slider]  # those that are seldom wanted
     rule: Optimizer | None  # if its text is open for editing
     rows: int = 0
     remarks: str = ""  # on that rule

@@ -14,7 +14,8 @@ from optim import OPTIMIZERS, Optimizer
 NEW_RULE = "+"  # in the picker, where a key would stand
 MOST_RULES = MOST_RUNS
 
-_NAMED = re.compile(r"\s*([^:=←;\n]*):(?!=)\s*")
+# The colon of a pasted line, such as `if norm(g) > c:`, does not end a name.
+_NAMED = re.compile(r"(?!\s*(?:if|for|while|with|def)\b[^:]*[(<>])\s*([^:=←;\n]*):(?!=)\s*")
 _NAME = re.compile(r"[^\W_][\w -]{0,29}")
 _FIRST_NAME = "mine"
 _FIRST_TEXT = "θ = θ - α * g / (norm(g) + ε)"

@@ -25,17 +25,31 @@ class Lab:
     def control(self, edit, tag=""):
         return self[f'{tag}[data-edit="{edit}"]:not([type=range])']
 
+    def reach(self, selector):
+        """The element, after opening the fold or the menu that it is in, as a visitor would."""
+        element = self[selector].first
+        for opener in self[f"details:not([open]):has({selector}) > summary"].all():
+            opener.click()
+        if not element.is_visible():
+            self[f".menu:has({selector}) > [data-menu]"].first.click()
+        return element
+
     def type(self, edit, text):
-        self.control(edit).fill(text)
-        self.control(edit).press("Enter")
+        box = self.reach(f'[data-edit="{edit}"]:not([type=range])')
+        box.fill(text)
+        box.press("Enter")
         self.settle()
 
     def choose(self, edit, value):
-        self.control(edit).select_option(value)
+        if edit == "surface":
+            self["[data-dialog=surfaces]"].click()
+            self[f'dialog [data-edit=surface][value="{value}"]'].click()
+        else:
+            self.reach(f'[data-edit="{edit}"]').select_option(value)
         self.settle()
 
     def press(self, edit, value=None):
-        self[f'[data-edit="{edit}"]' + (f'[value="{value}"]' if value else "")].first.click()
+        self.reach(f'[data-edit="{edit}"]' + (f'[value="{value}"]' if value else "")).click()
         self.settle()
 
     def field(self, name):

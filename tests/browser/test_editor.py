@@ -22,7 +22,7 @@ def editing(lab, text=THREE_SCENES):
     """Opens the editor in a browser where the first release left this lesson."""
     lab.page.evaluate("(text) => localStorage.setItem('descent-lab-lesson', text)", text)
     reload(lab)
-    dialog(lab, "lessons")
+    dialog(lab, "editor")
     return lab
 
 
@@ -42,12 +42,12 @@ def double_click(lab, name, wait_for_reply):
 
 def test_typed_text_outlasts_the_dialog_and_a_reload(visit):
     lab = visit(BOWL)
-    dialog(lab, "lessons")
+    dialog(lab, "editor")
     lab["[name=predict]"].fill("\nWhere  does it go? ")
     lab.page.keyboard.press("Escape")
     for interruption in (lab.settle, lambda: reload(lab)):
         interruption()
-        dialog(lab, "lessons")
+        dialog(lab, "editor")
         expect(lab["[name=predict]"]).to_have_value("\nWhere  does it go? ")
         lab.page.keyboard.press("Escape")
     expect(lab[".top .unsaved"]).to_have_count(0)
@@ -99,7 +99,7 @@ def test_text_typed_while_the_server_is_down_outlasts_a_reload(visit):
     with harness.serving(command, url):
         lab.page.goto(f"{url}/?{BOWL}")
         lab.settle()
-        dialog(lab, "lessons")
+        dialog(lab, "editor")
         expect(lab[TITLES]).to_have_text(["Renamed", "B", "C"])
         expect(lab["[name=why]"]).to_have_value("Not added yet")
 
@@ -110,7 +110,7 @@ def test_a_scene_is_shown_and_gets_another_picture(visit):
     button(lab, "Show").click()
     expect(lab[".lesson h2"]).to_contain_text("2/3 B")
     lab.type("knob.0.alpha", "0.25")
-    dialog(lab, "lessons")
+    dialog(lab, "editor")
     if not lab["dialog details[open]"].count():
         lab[TITLES].nth(1).click()
     button(lab, "Use the current picture").click()
@@ -145,6 +145,6 @@ def test_opening_a_file_loses_nothing(visit):
     assert "not saved to a file" in questions[-1]
     expect(lab["dialog"]).to_be_hidden()
     expect(lab[".top .unsaved"]).to_have_count(0)
-    dialog(lab, "lessons")
+    dialog(lab, "editor")
     button(lab, "Undo").click()
     expect(lab[TITLES]).to_have_text(["A", "B", "C"])

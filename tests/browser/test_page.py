@@ -18,7 +18,7 @@ def alpha(lab, run=0):
 def test_the_first_screen_holds_everything_and_plays_once(visit, server):
     lab = visit(reduced_motion="no-preference")
     assert lab["[data-testid=play]"].get_attribute("aria-label") == "Pause"
-    assert lab.control("surface").input_value() == "rosenbrock"
+    expect(lab["[data-testid=surface]"]).to_contain_text("Himmelblau")
     assert len(lab.paths()) == 3
     areas = []
     for selector in ("[data-testid=stage]", "[data-testid=curve]", ".playbar", ".runs"):
@@ -30,7 +30,7 @@ def test_the_first_screen_holds_everything_and_plays_once(visit, server):
         areas.append(box["width"] * box["height"])
     assert areas[0] == max(areas)
     expect(lab["[data-testid=play]"]).to_have_attribute("aria-label", "Play", timeout=30_000)
-    assert lab.step == 1000
+    assert lab.step == 200
     assert all(url.startswith((server, "blob:", "data:")) for url in lab.requests)
 
 
@@ -223,10 +223,13 @@ def test_the_loss_axis_is_logarithmic_where_it_can_be(visit):
 
 def test_the_theme_follows_the_browser_until_it_is_chosen(visit):
     lab = visit(color_scheme="dark")
-    low = "plot.data[0].colorscale[0][1]"
-    dark = lab.plot(low)
+
+    def brightness():
+        return np.mean(Image.open(io.BytesIO(lab["[data-testid=stage]"].screenshot())).convert("L"))
+
+    dark = brightness()
     lab.press("theme", "light")
-    assert int(dark[1:3], 16) < 64 < 192 < int(lab.plot(low)[1:3], 16)
+    assert dark < 100 < 192 < brightness()
     assert lab.field("theme") == ["light"]
 
 
@@ -257,7 +260,7 @@ def test_a_phone_works_by_touch(visit):
 
 @pytest.mark.parametrize("link", ["", "mode=side", "formula=log(x)+y^2", "surface=forgetting"])
 def test_a_change_leaves_the_same_picture_as_opening_its_link(visit, link):
-    lab = visit(link)
+    lab = visit(link or "surface=rosenbrock")
     for rate in ("0.0001", "30", "0.0003", "40"):
         lab.type("knob.0.alpha", rate)
     pictures = [

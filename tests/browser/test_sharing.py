@@ -46,7 +46,7 @@ def test_a_lessons_step_does_not_outlive_it(visit):
 
 def test_ones_own_question_reaches_a_student_as_text_with_its_answer_hidden(visit):
     lab = visit()
-    dialog(lab, "lessons")
+    dialog(lab, "editor")
     question = "<img src=x> & x+y?"
     upload(lab, "lesson", f"version: 1\nscene: A\nlink: ?{BOWL}\npredict: {question}\nwhy: So.")
     lab["[data-reveal]"].click()

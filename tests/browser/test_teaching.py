@@ -12,7 +12,12 @@ BOWL = "surface=bowl&start=1,1&steps=40&opt=gd:alpha=0.1"
 
 
 def dialog(lab, name):
-    lab[f"[data-dialog={name}]"].click()
+    if name == "editor":
+        lab["[data-dialog=lessons]"].click()
+        lab["dialog [data-dialog=editor]"].click()
+        expect(lab[".editor"]).to_be_visible()
+    else:
+        lab.reach(f"[data-dialog={name}]").click()
     expect(lab["dialog"]).to_be_visible()
 
 
@@ -58,7 +63,7 @@ def test_predict_watch_and_why_with_a_clicker(visit):
 
 def test_a_lecturers_own_lesson_is_kept_downloaded_and_opened_again(visit):
     lab = visit(BOWL)
-    dialog(lab, "lessons")
+    dialog(lab, "editor")
     lab["[name=scene]"].fill("<b>First</b>")
     lab["[name=predict]"].fill("</script> {where}?")
     lab.page.get_by_text("Add the current scene").click()
@@ -66,11 +71,11 @@ def test_a_lecturers_own_lesson_is_kept_downloaded_and_opened_again(visit):
     lab.page.reload()
     lab.frame = lab.page.main_frame
     lab.settle()
-    dialog(lab, "lessons")
+    dialog(lab, "editor")
     text = download(lab, "[data-download=lesson]").decode()
 
     other = visit("surface=beale")
-    dialog(other, "lessons")
+    dialog(other, "editor")
     assert other[".collected"].count() == 0
     upload(other, "lesson", text.replace("steps=40", "steps=x"))
     assert "line 5" in other.notice
@@ -196,7 +201,7 @@ def test_axe_finds_nothing_serious(visit, theme):
     for mode in ("contour", "3d", "step", "rates", "race", "check"):
         lab.press("mode", mode)
         scan()
-    for name in ("lessons", "share"):
+    for name in ("surfaces", "lessons", "editor", "share"):
         dialog(lab, name)
         scan()
         lab.page.keyboard.press("Escape")

@@ -30,11 +30,15 @@ def test_the_algorithm_shows_the_steps_numbers_with_no_server(visit):
     assert len(lab.messages) == sent
 
 
-def test_the_close_up_opens_on_momentum_and_nesterov(visit):
+def test_the_close_up_leaves_the_runs_and_the_play_bar_as_they_were(visit):
     lab = visit()
+    before = lab.field("opt")
     lab.press("mode", "step")
     names = lab["[data-testid=algorithm]"].evaluate_all("(all) => all.map((e) => e.ariaLabel)")
-    assert names == ["Momentum", "Nesterov (look-ahead)"]
+    assert names == ["Gradient descent", "Momentum"]
+    assert 1 < lab.step <= 30
+    lab.press("mode", "contour")
+    assert (lab.field("opt"), lab.step) == (before, 200)
 
 
 def test_the_arrow_is_normal_to_the_contour_on_screen(visit):
@@ -119,9 +123,9 @@ def test_clicking_a_cell_loads_exactly_that_run(visit, cli, mode, spot):
 
 def test_a_map_in_progress_gives_way(visit):
     lab = visit("surface=himmelblau&opt=adam&steps=900")
-    lab['[data-edit=mode][value="basins"]'].click()
+    lab.reach('[data-edit=mode][value="basins"]').click()
     expect(lab[".progress"]).to_be_visible()
-    lab.control("steps").fill("20")
+    lab.reach("[data-edit=steps]").fill("20")
     lab.control("steps").press("Enter")
     lab.settle()
     assert len(lab.paths()[0]) == 21

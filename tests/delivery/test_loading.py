@@ -58,7 +58,7 @@ def proxy(server):
         running.shutdown()
 
 
-@pytest.mark.parametrize("file", ["plotly.js.gz", "host.js", "dom.js", "page.css"])
+@pytest.mark.parametrize("file", ["plotly.js.gz", "page.json.gz"])
 def test_a_file_that_fails_once_is_fetched_again(visit, proxy, file):
     proxy.refuse(file, times=1)
     lab = visit(f"{proxy.url}/?{BOWL}")
@@ -70,7 +70,11 @@ def test_a_file_that_fails_once_is_fetched_again(visit, proxy, file):
 
 @pytest.mark.parametrize(
     ("file", "language", "named"),
-    [("plotly.js.gz", "en", "Plotly"), ("dom.js", "en", "scripts"), ("page.css", "id", "gaya")],
+    [
+        ("plotly.js.gz", "en", "Plotly"),
+        ("page.json.gz", "en", "scripts"),
+        ("page.json.gz", "id", "skrip"),
+    ],
 )
 def test_a_lasting_failure_is_named_and_not_remembered(browser, proxy, file, language, named):
     proxy.refuse(file)
@@ -86,6 +90,6 @@ def test_a_lasting_failure_is_named_and_not_remembered(browser, proxy, file, lan
 
 def test_an_open_page_needs_no_more_files(visit, proxy):
     lab = visit(f"{proxy.url}/?{BOWL}")
-    proxy.refuse(".js")
+    proxy.refuse(".gz")
     lab.press("mode", "step")
     expect(lab[".algorithm .result"].first).to_have_text("0.5")

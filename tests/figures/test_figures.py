@@ -1,20 +1,23 @@
+import base64
+import io
 import itertools
 import json
-import re
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from PIL import Image, ImageColor
 
 from descent_lab.experiments.paths import traces
 from descent_lab.experiments.plane import plane
 from descent_lab.experiments.terrain import sample
 from descent_lab.figures import contour, paths
 from descent_lab.figures.arrays import unpack
+from descent_lab.figures.theme import painted
 from descent_lab.page.exchange import answer
 from descent_lab.scene import read_link
 from descent_lab.scene.model import CURVES
-from landscapes import SURFACES
+from landscapes import SURFACES, from_formula
 from landscapes.problems import PROBLEMS
 from tests.asking import request
 
@@ -29,19 +32,66 @@ def test_the_grid_is_not_transposed():
     half, three = (np.abs(terrain.x - at).argmin() for at in (0.5, 3))
     assert terrain.loss[half, three] == pytest.approx(0, abs=1e-20)
     assert terrain.loss[three, half] == pytest.approx(289.453125)
-    drawn = unpack(contour.ground(SURFACES["beale"], view)["data"][0]["z"])
+    lines = contour.ground(SURFACES["beale"], view)["data"][0]
+    half, three = (np.abs(unpack(lines["x"]) - at).argmin() for at in (0.5, 3))
+    drawn = unpack(lines["z"])
     assert drawn[half, three] == drawn.min() < drawn[three, half]
 
 
+def colour_at(ground, x, y, dark=False):
+    """In the fine image of the terrain."""
+    placed = ground["images"][-1]
+    encoded = placed["source"]["themed"][dark].partition(",")[2]
+    image = Image.open(io.BytesIO(base64.b64decode(encoded)))
+    shares = (x - placed["x"]) / placed["sizex"], (placed["y"] - y) / placed["sizey"]
+    return np.array(image.getpixel([int(share * image.width) for share in shares]))
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_the_terrain_is_darkest_at_the_minimum_and_lit_from_the_upper_left(dark):
+    ground = contour.ground(from_formula("(x - 1)^2 + (y + 0.5)^2"), (-2, 2, -2, 2))
+
+    def brightness(across, up):
+        return colour_at(ground, 1 + across, -0.5 + up, dark).sum()
+
+    assert brightness(0, 0) < brightness(0.6, 0.6) < brightness(1.4, 1.4)
+    assert brightness(-0.6, 0.6) < brightness(0.6, 0.6) < brightness(0.6, -0.6)
+
+
 def test_the_colour_bar_names_the_losses_drawn():
-    trace = contour.ground(SURFACES["bowl"], (-2, 2, -2, 2))["data"][0]
-    x, z = unpack(trace["x"]), unpack(trace["z"])
-    middle = len(x) // 2
-    for height, label in zip(
-        *(trace["colorbar"][k] for k in ("tickvals", "ticktext")), strict=True
-    ):
-        radius = np.interp(height, z[middle, middle:], x[middle:])
-        assert radius**2 == pytest.approx(float(label), rel=0.02, abs=1e-3)
+    ground = contour.ground(SURFACES["bowl"], (-2, 2, -2, 2))
+    scale = painted(ground["bar"], dark=False)["marker"]
+    heights, colours = zip(*scale["colorscale"], strict=True)
+    channels = np.transpose([ImageColor.getrgb(colour) for colour in colours])
+    bar = scale["colorbar"]
+    for height, label in zip(bar["tickvals"][1:], bar["ticktext"][1:], strict=True):
+        side = (float(label) / 2) ** 0.5  # on this diagonal, the light neither adds nor takes
+        promised = [np.interp(height, heights, channel) for channel in channels]
+        assert colour_at(ground, side, side) == pytest.approx(promised, abs=7)
+
+
+def test_the_arrows_point_downhill():
+    ground = contour.shown_ground(from_formula("x^2 + 3y^2"), (-2, 2, -2, 2), has_arrows=True)
+    x, y = (unpack(ground["data"][1][axis]).reshape(-1, 6) for axis in "xy")
+    tails, tips = x[:, 0] + 1j * y[:, 0], x[:, 1] + 1j * y[:, 1]
+    middles = (tails + tips) / 2
+    downhill = -(2 * middles.real + 6j * middles.imag)
+    assert len(middles) > 200
+    assert np.abs(np.angle((tips - tails) / downhill)).max() < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("key", "names"),
+    [
+        ("himmelblau", {"minimum": 4}),
+        ("two-pits", {"minimum": 1, "local minimum": 1, "saddle": 1}),
+        ("six-hump-camel", {"minimum": 2, "local minimum": 4}),
+        ("saddle", {"saddle": 1}),
+    ],
+)
+def test_the_places_that_are_named(key, names):
+    found = contour.ground(SURFACES[key], SURFACES[key].view)["names"]
+    assert {name["text"]: len(name["places"]) for name in found} == names
 
 
 @pytest.mark.parametrize("key", SURFACES)
@@ -51,13 +101,10 @@ def test_plotly_accepts_the_figures(key):
     runs = [
         look[part]
         for look in paths.looks(scene.slots, ("a", "b", "c"))
-        for part in ("line", "dots", "exits", "curve")
+        for part in ("halo", "stripes", "line", "dots", "exits", "curve")
     ]
-    text = json.dumps([ground["data"] + runs, ground["layout"]])
-    text = re.sub(
-        r"var\(--[\w-]+\)", "red", re.sub(r'"var\(--(type|stroke|left|below)\)"', "9", text)
-    )
-    assert go.Figure(*json.loads(text)).layout.yaxis.scaleanchor == "x"
+    figure = {"data": [*ground["data"], ground["bar"], *runs], "layout": ground["layout"]}
+    assert go.Figure(painted(figure, dark=True)).layout.yaxis.scaleanchor == "x"
 
 
 def test_a_knob_change_sends_only_its_own_run():

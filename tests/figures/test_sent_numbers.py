@@ -80,4 +80,4 @@ def test_rprop_waits_after_a_change_of_sign_and_says_so():
     # From 1, a step of 1.5 overshoots to −0.5. iRprop⁻ waits, and then steps back by half of that.
     found = dissect(OPTIMIZERS["rprop"], SURFACES["bowl"], (1, 0), 3, alpha=1.5)
     assert found.after["theta"][0].tolist() == [-0.5, -0.5, 0.25]
-    assert "Igel and Hüsken" in OPTIMIZERS["rprop"].citation
+    assert "Igel & Hüsken" in OPTIMIZERS["rprop"].citation

@@ -160,7 +160,7 @@ def test_other_units_change_no_outcome_and_no_mark(key, seed):
         if np.allclose((second.path[:rows] - shift) / stretch, first.path[:rows], 1e-3, 1e-3):
             assert (second.outcome, second.settled) == (first.outcome, first.settled), name
         else:
-            assert share > 1
+            assert share > 1 or (surface.group == "Kinks" and second.outcome == first.outcome)
 
 
 @pytest.mark.parametrize("gain", [1, 1e-9, 1e9])

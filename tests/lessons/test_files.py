@@ -51,7 +51,15 @@ def test_a_bad_file_names_its_line(old, new, message):
 
 def test_text_cannot_pass_for_an_entry():
     lesson = Lesson("a\nversion: 9", (Page("b\nscene: c", LINK, "{d}\u2028link: e"),))
-    assert read_lesson(write_lesson(lesson)).pages == (Page("b scene: c", LINK, "{d} link: e"),)
+    assert read_lesson(write_lesson(lesson)).pages == (Page("b scene: c", LINK, "{d}\nlink: e"),)
+
+
+@pytest.mark.parametrize(
+    "text", ["a\nb", "a\n\nb", "a\nwhy: b\n# c\nscene: d", "a\\", "a\\\nb", "$a \\\\ b$\n\n\nc"]
+)
+def test_line_breaks_are_kept(text):
+    lesson = Lesson("t", (Page("a", LINK, text, text), Page("b", LINK)))
+    assert read_lesson(write_lesson(lesson)) == lesson
 
 
 def test_no_state_survives_into_a_lesson():

@@ -211,6 +211,16 @@ theta += - learning_rate * m_t / (np.sqrt(v_t) + eps)"""
         (r"\mathbf{a}_{n+1}=\mathbf{a}_{n}-\gamma \nabla F(\mathbf{a}_{n})", "gd"),
         ("s_t = s_{t-1} + g^2_t; θ -= η g_t / (√s_t + ε)", "adagrad"),
         ("m_0 = 0; m = βm + g; θ -= αm  # if β > 0", "momentum"),
+        ("x_{k+1} = x_k - a grad f(x_k) + b (x_k - x_{k-1})", "momentum"),
+        ("w = w - lr gradient E(w)", "gd"),
+        ("v := mu*v - alpha*dJ/dtheta\ntheta := theta + v", "momentum"),
+        ("x = x - a df(x)/dx", "gd"),
+        ("θ := θ − α ∂/∂θ J(θ)", "gd"),
+        (r"w \gets w - \eta \frac{\mathrm{d}L}{\mathrm{d}w}", "gd"),
+        ("z^{k+1} = βz^k + ∇f(w^k); w^{k+1} = w^k − αz^{k+1}", "momentum"),
+        ("1. g = compute_gradient(x)\n2. x = x - lr*g", "gd"),
+        (r"\State $\hat{m_t} \gets g_t$ \State $x_t \gets x_{t-1} - \eta \hat{m_t}$", "gd"),
+        ("with torch.no_grad():\n  buf = mu * buf + p.grad\n  p -= lr * buf", "momentum"),
         ("s += g^2; θ -= η g / sqrt(s + ε)", None),
         ("θ -= α clip(g, -1e6, 1e6)", None),
         ("θ -= α g where(t > 500; 0,1; 1)", None),
@@ -234,6 +244,12 @@ def test_the_step_may_have_another_letter(text):
 def test_a_position_that_is_told_to_begin_at_zero_does():
     rule = read_optimizer("mine", "y_0 = 0; y_{t+1} = x_t − s g; x_{t+1} = 2y_{t+1} − y_t")
     assert_allclose(run(rule, SURFACES["bowl"], (1, 0), 1, s=0.1).path[1], [2 * 0.8 - 0, 0])
+
+
+def test_a_pasted_function_keeps_its_defaults():
+    text = "def step(w, lr, b1=0.7, wd=0.25):\n m = b1*m + g\n w -= lr*(m + wd*w)"
+    defaults = {knob.name: knob.default for knob in read_optimizer("mine", text).knobs}
+    assert (defaults["b_1"], defaults["wd"]) == (0.7, 0.25)
 
 
 def test_a_knob_is_suited_to_its_use():
@@ -303,6 +319,16 @@ def test_both_gradients_of_a_step_see_the_same_batch_and_task():
         ("V = β*v + g; θ -= α V", "Did you mean “V”", "v"),
         ("m = b*m + g; θ -= α m / (1 - b**(i+1))", "count from 0", "(i+1)"),
         ("x -= (f(x) - f^*) / ‖g‖² * g", "f_star", "f^*"),
+        ("x+ = x - a ∇f(x)", "as in θ_{t+1} = θ_t", "x+ ="),
+        ("w(t+1) = w(t) - a g", "as a subscript", "w(t+1) ="),
+        ("x = x - t ∇f(x)", "use another letter", "t"),
+        ("θ -= α dq(z)/dθ", "Write the gradient as g", "/dθ"),
+        ("while True:\n θ -= α g", "Leave out the loop", "while"),
+        ("a, b = g, g; θ -= α a b", "one name on each line", "a, b ="),
+        ("p.add_(g, alpha=-lr)", "as an assignment", ".add_("),
+        ("θ -= 0.5^(t // 10) g", "floor", "//"),
+        ("b^2 = b^2 + g^2; θ -= α g / b", "For a square", "^2 ="),
+        (r"θ -= α g / sqrt(\sum_{i} g^2)", "running total", r"\sum_"),
         ("θ -= α Δ", "not expected", "Δ"),
         ("θ = α", "needs a vector", "α"),
         ("t = 2t; θ -= α g", "counts the steps", "2t"),

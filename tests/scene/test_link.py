@@ -1,8 +1,10 @@
 import math
 from urllib.parse import quote, quote_plus
 
+import numpy as np
 import pytest
 
+from descent_lab.experiments.paths import traces
 from descent_lab.scene import InputError, Scene, edit, read_link, write_link
 from optim import Effects
 
@@ -22,10 +24,18 @@ def test_a_stored_link_opens_whole_and_is_written_back_the_same():
     assert write_link(scene) == STORED
 
 
-def test_the_opening_scene():
-    scene = read_link("")
-    assert scene.landscape.key == "rosenbrock"
+@pytest.mark.parametrize("link", ["", "?lang=id&theme=dark", "mode=step", "embed=true&hide=top"])
+def test_on_the_first_screen_three_runs_reach_three_minima(link):
+    scene = read_link(link)
     assert [run.key for run in scene.runs] == ["gd", "momentum", "adam"]
+    assert [trace.outcome for trace in traces(scene)] == ["minimum"] * 3
+    ends = np.array([trace.path[-1] for trace in traces(scene)])
+    assert ends == pytest.approx(np.array([(3.584, -1.848), (3, 2), (-3.779, -3.283)]), abs=2e-3)
+
+
+@pytest.mark.parametrize("link", ["opt=adam", "start=-1,2", "v=1&steps=50"])
+def test_a_scene_that_names_no_surface_is_on_rosenbrock(link):
+    assert read_link(link).landscape.key == "rosenbrock"
 
 
 def test_every_digit_survives():

@@ -44,11 +44,14 @@ def test_edits_still_reach_the_runs_that_moved_up():
 
 
 def test_a_run_keeps_its_colour_and_shape_and_a_new_one_takes_what_is_free():
-    before = part(answer(request(THREE)), "looks")
+    def looks(reply):
+        return [(look["colour"], look["outline"]) for look in part(reply, "looks")]
+
+    before = looks(answer(request(THREE)))
     removed = answer(request(THREE, [("remove", "0")]))
-    assert part(answer(request(removed.link)), "looks") == before[1:]
+    assert looks(answer(request(removed.link))) == before[1:]
     added = answer(request(removed.link, [("add", "gd")]))
-    assert part(added, "looks") == [*before[1:], before[0]]
+    assert looks(added) == [*before[1:], before[0]]
 
 
 def test_slots_are_written_only_when_they_are_out_of_order():

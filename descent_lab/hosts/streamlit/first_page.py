@@ -1,4 +1,4 @@
-"""Streamlit's first page, with older_safari.js put before the script that needs it."""
+"""Streamlit's first page and its scripts, served so that an old or slow phone can open them."""
 
 import threading
 import webbrowser
@@ -7,10 +7,15 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
-from starlette.responses import HTMLResponse
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import Route
 
-from descent_lab.hosts.streamlit.private import first_page_html
+from descent_lab.hosts.streamlit.private import first_page_html, first_scripts
+from descent_lab.hosts.streamlit.site import PLOTLY_NAME, zipped
+from descent_lab.page.assets import PLOTLY
+
+_PLOTLY = f"lab/{PLOTLY_NAME}.js"
 
 
 def _path() -> str:
@@ -18,12 +23,39 @@ def _path() -> str:
     return f"/{prefix}/" if prefix else "/"
 
 
-def first_page_route() -> Route:
-    page = first_page_html()
-    script = Path(__file__).with_name("older_safari.js").read_text("utf-8")
-    # A plain script runs before any module, wherever it stands.
-    page = page.replace("</head>", f"<script>{script}</script></head>")
+def routes() -> list[Route]:
+    return [
+        _first_page(),
+        *(_script(f"static/js/{file.name}", file) for file in first_scripts()),
+        _script(_PLOTLY, PLOTLY),
+    ]
+
+
+def _first_page() -> Route:
+    script, splash = (
+        Path(__file__).with_name(name).read_text("utf-8")
+        for name in ("older_safari.js", "splash.html")
+    )
+    # A plain script runs before any module, wherever it stands. loader.js looks for the meta tag.
+    head = f'<script>{script}</script><meta name="plotly" content="{_PLOTLY}"></head>'
+    page = first_page_html().replace("</head>", head).replace("</body>", f"{splash}</body>")
     return Route(_path(), lambda _: HTMLResponse(page, headers={"Cache-Control": "no-cache"}))
+
+
+def _script(address: str, file: Path) -> Route:
+    """Compressed once for all visitors. Their browsers may keep it, and its compiled code."""
+
+    def respond(request: Request) -> Response:
+        headers = {
+            "Cache-Control": "public, max-age=31536000, immutable",
+            "Vary": "Accept-Encoding",
+        }
+        if "gzip" not in request.headers.get("Accept-Encoding", ""):
+            return FileResponse(file, headers=headers, media_type="text/javascript")
+        headers["Content-Encoding"] = "gzip"
+        return Response(zipped(file), headers=headers, media_type="text/javascript")
+
+    return Route(_path() + address, respond)
 
 
 @asynccontextmanager

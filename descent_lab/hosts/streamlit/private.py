@@ -3,10 +3,13 @@
 tests/delivery/test_private_parts.py notices when an upgrade breaks one.
 """
 
+import re
 from pathlib import Path
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
+
+_STATIC = Path(st.__file__).parent / "static"
 
 
 def serve_folder(name: str, folder: str) -> str:
@@ -15,7 +18,12 @@ def serve_folder(name: str, folder: str) -> str:
 
 
 def first_page_html() -> str:
-    return (Path(st.__file__).parent / "static" / "index.html").read_text("utf-8")
+    return (_STATIC / "index.html").read_text("utf-8")
+
+
+def first_scripts() -> list[Path]:
+    """Those that the first page names. Streamlit sends them uncompressed."""
+    return [_STATIC / path for path in re.findall(r'"\./(static/js/[^"]+)"', first_page_html())]
 
 
 def run_server(script: Path, options: list[str]) -> None:

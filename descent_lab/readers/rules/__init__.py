@@ -7,11 +7,18 @@ moments.py resolves subscripts such as m_{t−1} and beginnings.py m_0, and slip
 
 import ast
 import re
+from dataclasses import replace
 
 from descent_lab.readers.rules.beginnings import with_first_values, with_positions_at_start
 from descent_lab.readers.rules.moments import without_moments
 from descent_lab.readers.rules.names import glued, resolved
-from descent_lab.readers.rules.notations import counted_by_k, our_names, renamed, respelled
+from descent_lab.readers.rules.notations import (
+    counted_by_k,
+    our_names,
+    renamed,
+    respelled,
+    signature_values,
+)
 from descent_lab.readers.rules.slips import refuse_slips, refuse_unreadable
 from descent_lab.readers.rules.statements import split
 from descent_lab.readers.rules.trees import rule_tree, with_one_gradient, with_plain_operators
@@ -34,13 +41,23 @@ _LETTERS = GREEK | {"eps": "ε", "grad": "∇L", "loss": "L"}
 def read_optimizer(key: str, text: str) -> Optimizer:
     """Raises FormulaError, which names the fault and its place in the text."""
     try:
-        return custom_optimizer(key, _read_rule(text), text)
+        return _with_signature(custom_optimizer(key, _read_rule(text), text), text)
     except RuleError as error:
         parts = ast.walk(error.node) if error.node else ()
         places = (place_of(part) for part in parts if isinstance(part, ast.expr))
         raise FormulaError(
             error.template, next(filter(None, places), None), **error.values
         ) from None
+
+
+def _with_signature(optimizer: Optimizer, text: str) -> Optimizer:
+    """A pasted function's defaults are the first values of its knobs."""
+    given = {glued(scan(name))[0].text: float(v) for name, v in signature_values(text).items()}
+    knobs = (
+        knob.at(given[knob.name]) if knob.name in given and knob.allows(given[knob.name]) else knob
+        for knob in optimizer.knobs
+    )
+    return replace(optimizer, knobs=tuple(knobs))
 
 
 def _read_rule(text: str) -> Rule:

@@ -118,7 +118,7 @@ def _gradient(nabla: Token, rest: list[Token]) -> list[Token]:
         del rest[: len(bracketed(rest[1:])) + 3 if _opens(rest[1:]) else 2]
         if _names_the_loss(rest):
             del rest[0]
-    elif nabla.kind == "∇" and _names_the_loss(rest):
+    elif _names_the_loss(rest) and (nabla.kind == "∇" or _opens(rest[1:])):  # as in grad f(x)
         del rest[0]
     function = replace(nabla, kind="FUNC", text="grad")
     if _opens(rest):

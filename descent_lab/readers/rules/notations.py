@@ -16,14 +16,21 @@ _GRADIENTS = ("grads", "gradients")
 _COUNTERS = ("i", "iter", "iteration", "epoch")
 
 _ANY_THETA = r"(?:θ|\\?theta|[xwWp]|params?)"
-_PARTIAL = rf"(?:∂|\\partial)\s*[A-Za-z]\s*(?:/|\}}\s*\{{)\s*(?:∂|\\partial)\s*{_ANY_THETA}(?:_t)?"
+_D = r"(?:∂|\\partial|\\mathrm\{d\}|(?<![^\W\d_])d)\s*"
+_LOSS = rf"(?:[A-Za-z]|[Ll]oss|[Cc]ost)(?:\({_ANY_THETA}(?:_[tk])?\))?"
+_BY_THETA = rf"\s*(?:/|\}}\s*\{{)\s*{_D}{_ANY_THETA}(?:_[tkij]\b)?(?![^\W\d])"
+_PARTIAL = f"{_D}{_LOSS}{_BY_THETA}"
+_OPERATOR = f"{_D}{_BY_THETA}"  # as in ∂/∂θ J(θ)
 _SQUARED = r"(?:²|\^2|\^\{2\})"
 _SPELLINGS = {
     r"\\(?:begin|end)\s*\{(?:align(?:ed)?|gather(?:ed)?|split)\*?\}": "",
+    r"(?m)^ *\d+[.:)] +(?=\S)|\\(?:State|STATE)\b|\bwith\s+torch\.no_grad\(\)\s*:": "",
     r"\bdef\s+\w+\s*\([^()]*\)\s*:": "",
     r"\breturn\s+\w+(?:\s*,\s*\w+)*\s*$": "",
     rf"\b{_ANY_THETA}\.grad\b": "∇L",
-    rf"\\frac\s*\{{{_PARTIAL}\s*\}}|{_PARTIAL}": "∇L",
+    rf"\\frac\s*\{{{_PARTIAL}\s*\}}|\({_PARTIAL}\)(?=\()|{_PARTIAL}": "∇L",
+    rf"\\frac\s*\{{{_OPERATOR}\s*\}}|\({_OPERATOR}\)|{_OPERATOR}": "∇",
+    r"\b(?:compute|evaluate|eval|get)_grad(?:ient)?(?=\()": "grad",
     r"\b(?:\w+\.)?zeros(?:_like)?\((?:[^()]|\([^()]*\))*\)": "0",
     # The running means of squares, as Adadelta's paper writes them.
     rf"\bE\[g{_SQUARED}\]": "E_g",
@@ -39,13 +46,21 @@ def respelled(text: str) -> str:
         for found in re.finditer(pattern, text):
             # At the right end, where a subscript may follow.
             text = text[: found.start()] + ours.rjust(len(found[0])) + text[found.end() :]
+    text = re.sub(r"(\\(?:wide)?(?:hat|tilde|bar)\{\\?\w+?)(_[tk]|_\{[^{}]*\})\}", r"\1}\2", text)
     if re.search(_RAISED_MOMENT + _ASSIGNS, text):  # or it is a power
         text = re.sub(_RAISED_MOMENT, r"_{ \1 }", text)
     # Without its brackets, w^{k+1} is a moment only of a name that is assigned that way.
     for name in re.findall(rf"([^\W\d_]+)\^(?:\{{{_MOMENT}\}}|[tkni]){_ASSIGNS}", text):
-        raised = rf"(?<![^\W\d_])({name}|g)\^(?=\{{{_MOMENT}\}}|[tkni]\b)"
+        raised = rf"(?<![A-Za-z])({name}|g)\^(?=\{{{_MOMENT}\}}|[tkni]\b)"
         text = re.sub(raised, r"\1_", text)
     return re.sub(rf"({_SQUARED})(_[tk]\b|_\{{{_MOMENT}\}})", r"\2\1", text)  # g²_t is g_t²
+
+
+def signature_values(text: str) -> dict[str, str]:
+    """The numbers in a pasted function's first line, such as wd=0.1."""
+    signature = re.search(r"\bdef\s+\w+\s*\(([^()]*)\)", text)
+    number = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+    return dict(re.findall(rf"(\w+)\s*=\s*({number})\s*(?:,|$)", signature[1] if signature else ""))
 
 
 def counted_by_k(tokens: list[Token]) -> list[Token]:
@@ -63,7 +78,7 @@ def our_names(statements: list[Statement]) -> dict[str, str]:
     # With none of the usual letters, θ is the name at which the gradient is taken.
     spelled = " ".join(token.text for statement in statements for token in statement.body)
     points = re.findall(r"(?:∇|nabla) \S+ \( (\w+)(?:@\S+)? \)", spelled)
-    theta = next((name for name in (*_PARAMETERS, *points) if name in assigned), THETA)
+    theta = next((name for name in (*_PARAMETERS, *points, "p") if name in assigned), THETA)
     gradients = () if GRADIENT in assigned else (*_GRADIENTS, f"d{theta}", f"d_{theta}")
     names = dict.fromkeys(gradients, GRADIENT) | dict.fromkeys(_COUNTERS, STEP_NUMBER)
     free = {name: ours for name, ours in names.items() if name not in assigned}

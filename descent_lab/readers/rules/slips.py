@@ -12,9 +12,12 @@ from optim import Rule
 from optim.custom import KNOWN_NAMES
 from optim.first_values import stuck_at_zero
 from optim.functions import QUERIES
-from optim.rule import calls, in_order, names_read
+from optim.rule import STEP_NUMBER, THETA, calls, in_order, names_read, operands
 
 _ALIKE = 0.85  # of two names' letters; one slip in a word of seven
+# Other books' signs for a name's next value, as in x⁺ = and w(t + 1) =.
+_A_PLUS = r"\+ +|\^\{?\+\}?\s*|⁺\s*"
+_A_BRACKETED_STEP = r"\s*[(\[][tkn](?:\s*[-+]\s*1)?[)\]]\s*"
 
 
 def refuse_unreadable(text: str) -> None:
@@ -34,22 +37,47 @@ def refuse_unreadable(text: str) -> None:
             first=f"{name}_{{{step}{offset}}}",
             second=f"{name}_{step} {offset[0]} 1",
         )
-    if found := re.search(r"\(\s*(?:i|iter|iteration|epoch)\s*\+\s*1\s*\)", text):
-        raise FormulaError("This may count from 0. Write t, which counts from 1.", found.span())
-    if found := re.search(r"\b[fL]\^\{?(?:\*|\\star|\\ast)", text):
-        raise FormulaError("Write the least loss as f_star.", found.span())
-    if found := re.search(r"\bif\b", text):
-        raise FormulaError(
-            "In place of “if”, write where(condition, then, otherwise).", found.span()
-        )
-    if found := re.search(r"(?:∇|\\nabla)\s*(?:²|\^\{?2)", text):
-        raise _a_matrix(found.span())
+    for pattern, error in _unreadable().items():
+        if found := re.search(pattern, text, re.MULTILINE):
+            raise FormulaError(error.template, found.span(), **error.values)
+
+
+def _unreadable() -> dict[str, FormulaError]:
+    return {
+        r"\(\s*(?:i|iter|iteration|epoch)\s*\+\s*1\s*\)": FormulaError(
+            "This may count from 0. Write t, which counts from 1."
+        ),
+        r"\b[fL𝑓](?:\^\{?(?:\*|\\star|\\ast)|\*(?=\s*\)))": FormulaError(
+            "Write the least loss as f_star."
+        ),
+        r"\bif\b": FormulaError("In place of “if”, write where(condition, then, otherwise)."),
+        r"\b(?:for|while)\b|\\(?:For|While)\b": FormulaError(
+            "Leave out the loop, and type only the lines of one step."
+        ),
+        r"(?:∇|\\nabla)\s*(?:²|\^\{?2)": _a_matrix(None),
+        rf"\w(?:{_A_PLUS}|{_A_BRACKETED_STEP})(?::?=(?!=)|←)": FormulaError(
+            "Write the step as a subscript, as in {example}.", example="θ_{t+1} = θ_t − α g"
+        ),
+        r"(?:²|\^\{?2\}?)\s*=(?!=)(?![^()]*\))": FormulaError(
+            "Only a name can be assigned. For a square, write b = sqrt(b^2 + …)."
+        ),
+        r"^\s*\w+(?:\s*,\s*\w+)+\s*=": FormulaError("Assign one name on each line."),
+        r"\.\w+_\(": FormulaError("Write a call such as m.mul_(b) as an assignment: m = m * b."),
+        r"//": FormulaError("Write a // b as floor(a / b)."),
+        r"(?:\\sum|[∑Σ])\s*_": FormulaError(
+            "For a sum over the steps, keep a running total, as in r = r + g^2."
+        ),
+        r"/\s*(?:∂|\\partial|d(?:θ|theta|[xw])\b)": FormulaError(
+            "Write the gradient as g, or as ∇L(…) at another point."
+        ),
+    }
 
 
 def refuse_slips(rule: Rule) -> None:
     """These could be run, but would not be what anybody meant."""
     _refuse_misspelled(rule)
     _refuse_resets(rule)
+    _refuse_t_as_a_rate(rule)
     trees = [line.tree for line in rule.lines if line.name in rule.affecting_theta]
     if not any(calls(tree, query) for tree in trees for query in QUERIES):
         raise FormulaError("θ does not depend on the gradient, which is called g. Check each name.")
@@ -95,6 +123,26 @@ def _alike(word: str, names: Collection[str]) -> list[str]:
     stem = word.rstrip("0123456789_")
     others = [n for n in names if not (n.startswith(f"{stem}_") or word.startswith(f"{n}_"))]
     return get_close_matches(word, others, n=1, cutoff=_ALIKE)
+
+
+def _refuse_t_as_a_rate(rule: Rule) -> None:
+    """Some books write x − t ∇f(x). Here that step would grow without end."""
+
+    def factors(node: ast.expr) -> list[ast.expr]:
+        is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
+        return [each for side in operands(node) for each in factors(side)] if is_product else [node]
+
+    for line in rule.lines:
+        is_sum = isinstance(line.tree, ast.BinOp) and isinstance(line.tree.op, ast.Add | ast.Sub)
+        if line.name == THETA and is_sum and not rule.knobs:
+            for factor in factors(operands(line.tree)[1]):
+                if (
+                    ast.unparse(factor) == STEP_NUMBER
+                    and names_read(line.tree).count(STEP_NUMBER) == 1
+                ):
+                    raise FormulaError(
+                        "t counts the steps. For a step size, use another letter.", place_of(factor)
+                    )
 
 
 def _refuse_resets(rule: Rule) -> None:

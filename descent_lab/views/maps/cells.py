@@ -153,5 +153,5 @@ def draw_key(chart: Chart, drawing: Drawing) -> None:
         strong, *_between, pale = bar.ramps[0]
         words = f"{bar.title}: {bar.ticks[0]} … {bar.ticks[-1]}"
         swatch(words, pale, gradient={"type": "horizontal", "color": strong})
-    for colour, words in [*(key.hues if len(key.hues) > 1 else []), *key.others]:
+    for colour, words in [*key.hues, *key.others]:
         swatch(words, colour)

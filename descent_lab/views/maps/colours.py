@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 from descent_lab.figures.words import short_number
 from descent_lab.language import _
 from descent_lab.views.maps.chart import Chart, coarse
-from descent_lab.views.maps.fates import ELSEWHERE, Fates, fates, is_bottomless, known_minima
+from descent_lab.views.maps.fates import (
+    COMPASS,
+    ELSEWHERE,
+    Fates,
+    fates,
+    is_bottomless,
+    known_minima,
+)
 from landscapes.arrays import Array
 
 SHADES = 27
@@ -18,7 +25,6 @@ _STUCK, _DIVERGED, _UNDEFINED = ((ELSEWHERE + 1) * SHADES + place for place in r
 _JUMP = 3  # shades between the slowest arrival and the nearest miss, so that the border shows
 _FEW_SHADES = 3  # for a kind of run that the coarse map does not have
 _MOST_NAMED = 6  # minima in the key
-_COMPASS = "→↗↑↖←↙↓↘"
 _TICKS = (0, 0.5, 1)  # of the way along a scale
 
 
@@ -113,6 +119,7 @@ def key_of(chart: Chart) -> Key:
     ]
     hue_title, names = _hue_names(chart)
     hues = [(PALETTE[hue * SHADES + SHADES // 3], name) for hue, name in names if hue in used]
+    hue_title, hues = (hue_title, hues) if len(used) > 1 else ("", [])
     others = [
         (_STUCK, _("Rests on a saddle, a peak or flat ground"), sample.is_stuck.any()),
         (_DIVERGED, _("Diverges"), sample.diverges.any()),
@@ -125,7 +132,7 @@ def key_of(chart: Chart) -> Key:
 
 def _hue_names(chart: Chart) -> tuple[str, list[tuple[int, str]]]:
     if is_bottomless(chart):
-        return _("The hue is the way that it goes."), list(enumerate(_COMPASS))
+        return _("The hue is the way that it goes."), [(hue, way) for way, hue in COMPASS.items()]
     known, hues = known_minima(chart)
     side = chart.setup.landscape.view[1] - chart.setup.landscape.view[0]
     places = [

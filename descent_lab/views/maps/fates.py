@@ -14,7 +14,9 @@ from landscapes import CriticalPoint, Surface, View
 from landscapes.arrays import Array, Mask
 from optim import Outcome
 
-HUES = 8  # also the points of the compass, from east towards north
+HUES = 8
+# The hue of each direction, from east towards north. Opposite ones are far apart.
+COMPASS = {"→": 1, "↗": 4, "↑": 0, "↖": 5, "←": 2, "↙": 7, "↓": 3, "↘": 6}
 ELSEWHERE = HUES  # the hue of a minimum that is out of view
 _STUCK = (Outcome.SADDLE, Outcome.MAXIMUM, Outcome.FLAT, Outcome.SINGULAR)
 
@@ -58,7 +60,7 @@ def fates(chart: Chart, ends: maps.Ends) -> Fates:
     elif is_bottomless(chart):
         diverges &= ~ends.has_fallen  # here, running away downhill is what descent should do
         turns = np.arctan2(*np.nan_to_num(ends.way)[::-1]) / (2 * np.pi)
-        hue = np.rint(HUES * turns).astype(np.intp) % HUES
+        hue = np.array(list(COMPASS.values()))[np.rint(HUES * turns).astype(np.intp) % HUES]
     falls_short = ~(arrives | is_stuck | diverges | leaves_domain)
     return Fates(
         arrives, falls_short, is_stuck, diverges, leaves_domain, hue, ends.steps, shortfall

@@ -14,7 +14,9 @@ from descent_lab.scene import Scene
 from descent_lab.views.solid.ground import CEILING, Relief, solid
 from descent_lab.views.view import Card, Showing, View, any_surface, ground_parts
 
-_HOME = (0.2, -0.88, 1.22, 0, -0.05, 0)  # the eye, and the point that it looks at
+_HOME = (0.2, -0.93, 1.17, 0, -0.01, 0.05)  # the eye, and the point that it looks at
+_SHAPE = 1.15  # width over height of the picture that the usual camera fills
+_WITH_AXES = 0.8  # of its size on the page, which leaves out the axes
 _LINE_WIDTH, _THIN_WIDTH, _FAINT_WIDTH, _BALL = 7, 4, 1, 6  # px
 _RING = {"symbol": "circle-open", "size": 8, "color": style.INK}  # at the start
 _IN_GREY = [[0, "#ffffff"], [1, "#d8d8d8"]]
@@ -38,8 +40,8 @@ def _relief(scene: Scene) -> Relief:
 def _parts(showing: Showing) -> dict[str, Part]:
     """The flat ground is for a browser without WebGL."""
     scene = showing.scene
-    camera = Part.of(scene.camera or _HOME)
-    return ground_parts(showing) | {"solid": shared_part(solid, _relief(scene)), "camera": camera}
+    own = {"camera": Part.of(scene.camera or _HOME), "shape": Part.of(_SHAPE)}
+    return ground_parts(showing) | {"solid": shared_part(solid, _relief(scene))} | own
 
 
 def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
@@ -47,6 +49,9 @@ def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     figure, camera = solid(_relief(scene)), scene.camera or _HOME
     eye, centre = (dict(zip("xyz", point, strict=True)) for point in (camera[:3], camera[3:]))
     place = {"domain": drawing.domain(box), "camera": {"eye": eye, "center": centre}}
+    sides = figure["layout"]["scene"]["aspectratio"]
+    size = _WITH_AXES * min(box.width / box.height / _SHAPE, 1)
+    place["aspectratio"] = {axis: size * side for axis, side in sides.items()}
     drawing.layout["scene"] = figure["layout"]["scene"] | place
     ground, marks = figure["data"]
     drawing.add([ground | ({"colorscale": _IN_GREY} if drawing.lines_only else {}), marks], {})

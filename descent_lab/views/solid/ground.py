@@ -6,7 +6,7 @@ import numpy as np
 
 from descent_lab import engine
 from descent_lab.experiments.cost import grid_seconds
-from descent_lab.experiments.terrain import Heights, fit_heights, landmarks, minima
+from descent_lab.experiments.terrain import Heights, fit_heights, landmarks
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.clipping import inside
@@ -23,6 +23,7 @@ _LIFT = 0.012  # paths ride this far above the ground, or its facets would swall
 CEILING = 1.15
 _RANGE = (-0.1, CEILING)
 _FAR_HEIGHTS = (-3, 4)
+_PIT = 30  # the scale is logarithmic from a thirtieth of its span, or sooner
 _FAR_AWAY = 20  # views
 
 
@@ -52,9 +53,12 @@ def _sampled(surface: Surface, view: View, log: bool) -> tuple[Array, Array, Arr
     x, y = np.linspace(*view[:2], cells + 1), np.linspace(*view[2:], cells + 1)
     loss = surface.value(np.meshgrid(x, y))
     fitted = fit_heights(loss)
-    low = min([fitted.low, *(point.loss for point in minima(surface, view))])
+    lows = [point.loss for point in landmarks(surface, view) if point.kind == "minimum"]
+    low = min([fitted.low, *lows])
     span = fitted.high - low
-    return x, y, loss, Heights(low, fitted.high, min(fitted.knee, span / 30) if log else 1e9 * span)
+    # Without a minimum there is no pit to open up, and a strong logarithm would flatten the rest.
+    knee = min(fitted.knee, span / _PIT if lows else span)
+    return x, y, loss, Heights(low, fitted.high, knee if log else 1e9 * span)
 
 
 def solid(relief: Relief) -> Json:
@@ -72,8 +76,8 @@ def solid(relief: Relief) -> Json:
         "colorscale": COLOURS,
         "showscale": False,
         "hoverinfo": "none",
-        "lighting": {"ambient": 0.62, "diffuse": 0.5, "specular": 0.08, "roughness": 0.8},
-        "lightposition": {"x": -6000, "y": 3000, "z": 10000},
+        "lighting": {"ambient": 0.5, "diffuse": 0.53, "specular": 0.05, "fresnel": 0},
+        "lightposition": {"x": -10000, "y": 2000, "z": 3000},
         "contours": {
             "x": {"highlight": False},
             "y": {"highlight": False},
@@ -114,13 +118,22 @@ def solid(relief: Relief) -> Json:
         "yaxis": axis(letter(surface.formula.variables[1]), view[2:]),
         "zaxis": axis(_("loss"), _RANGE, tickvals=ticks[1::2].tolist(), ticktext=labels[1::2]),
         "aspectmode": "manual",
-        "aspectratio": {"x": width / side, "y": depth / side, "z": 0.34},
+        "aspectratio": {"x": width / side, "y": depth / side, "z": 0.4},
         "dragmode": "turntable",
     }
     return {
         "data": [ground, marks],
         "layout": style.layout(scene=scene, margin=dict.fromkeys("lrtb", 0)),
-        # For the page, which marks them over everything else.
+        # For the page, which draws these over the ground, and has no room for axes around it.
+        "edges": [
+            {
+                "text": letter(name),
+                "place": [float(x[i]), float(y[j]), float(np.nan_to_num(z[j, i]))],
+            }
+            for name, i, j in zip(
+                surface.formula.variables, (len(x) // 2, -1), (0, len(y) // 2), strict=True
+            )
+        ],
         "minimumName": _("minimum"),
         "minima": [list(point) for point in zip(marks["x"], marks["y"], marks["z"], strict=True)],
     }

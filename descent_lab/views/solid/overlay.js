@@ -93,7 +93,9 @@ export class Overlay {
         point,
         minima.length > CROWD ? star / 2 : 1.3 * star,
       );
-    const traffic = this.#drawLines(new Traffic(plot), place, time);
+    const lines = paths.map((path) => raised(this.#page, path, time));
+    const isBelowCeiling = (/** @type {Point} */ { z }) => z <= parts.solid.layout.scene.zaxis.range[1];
+    const traffic = this.#drawLines(lines, new Traffic(plot), place, time);
     const start = placeRun(paths[0], 0);
     if (start) {
       sheet.pen.beginPath();
@@ -101,7 +103,11 @@ export class Overlay {
       Object.assign(sheet.pen, { fillStyle: halo, strokeStyle: ink, lineWidth: 3 }).fill();
       sheet.pen.stroke();
     }
-    const heads = paths.map((path) => placeRun(path, time));
+    // A run that has left the ground is named where it did so.
+    const heads = paths.map(
+      (path, i) =>
+        placeRun(path, time) ?? lines[i].flat().filter(isBelowCeiling).slice(-1).map(place)[0] ?? null,
+    );
     for (const [i, head] of heads.entries()) if (head) sheet.mark(paths[i].look, head, ball);
 
     const panel = { left: 0, top: 0, width: plot.width, height: plot.height };
@@ -120,6 +126,11 @@ export class Overlay {
           ...beside(time ? [heads[i]] : []),
         })),
         { text: parts.solid.minimumName, kind: "place", ...beside(minima) },
+        ...parts.solid.edges.map((/** @type {Json} */ { text, place: [x, y, z] }) => ({
+          text,
+          kind: "axis",
+          ...beside([place({ x, y, z })]),
+        })),
       ],
       [start, ...heads, ...minima]
         .filter((point) => point !== null)
@@ -129,8 +140,8 @@ export class Overlay {
     );
   }
 
-  /** @param {Traffic} traffic @param {(point: Point) => [number, number] | null} place @param {number} time */
-  #drawLines(traffic, place, time) {
+  /** @param {Point[][][]} lines @param {Traffic} traffic @param {(point: Point) => [number, number] | null} place @param {number} time */
+  #drawLines(lines, traffic, place, time) {
     const { paths } = this.#page;
     const outlineOf = (/** @type {Point[][]} */ found) => {
       const outline = new Path2D();
@@ -139,7 +150,6 @@ export class Overlay {
     };
     const stroke = (/** @type {Path2D} */ outline, /** @type {Json} */ { line }) =>
       this.#sheet.stroke(outline, { ...line, width: BOLDER * line.width });
-    const lines = paths.map((path) => raised(this.#page, path, time));
     const outlines = lines.map(outlineOf);
     for (const [i, { look }] of paths.entries()) stroke(outlines[i], look.halo);
     for (const [i, { look }] of paths.entries()) stroke(outlines[i], look.line);

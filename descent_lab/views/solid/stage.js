@@ -8,7 +8,6 @@ import { liveCamera, projection } from "../../page/scripts/drawing/plotly_privat
 import { isPlainPress } from "../../page/scripts/drawing/start.js";
 import { Overlay, raised } from "./overlay.js";
 
-const SHAPE = 1.15; // width over height of the stage that the usual camera fills
 const SLIP = 5; // px that a click may wander before it counts as a turn
 const WHEEL = -1; // counts as a pointer that is down,
 const WHEEL_REST = 300; // until it has been still for this many ms
@@ -106,8 +105,11 @@ export default class SolidView {
       up: point([0, 0, 1]),
     };
     // The camera takes in a fixed height, so on a narrow stage the ground has to be smaller.
-    const size = Math.min(this.#plot.width / this.#plot.height / SHAPE, 1);
-    for (const axis of "xyz") layout.scene.aspectratio[axis] *= size;
+    const size = Math.min(this.#plot.width / this.#plot.height / parts.shape, 1);
+    for (const axis of "xyz") {
+      layout.scene.aspectratio[axis] *= size;
+      layout.scene[`${axis}axis`].visible = false;
+    }
     const lines = runs.map((path, i) => {
       // WebGL works in 32 bits, so it gets only the parts that lie over the ground.
       const corners = raised(this.#page, path)

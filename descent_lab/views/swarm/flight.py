@@ -76,7 +76,7 @@ def starts_in(view: View, count: int) -> Array:
 def _frame_steps(steps: int, frames: int) -> NDArray[np.intp]:
     """Every step at first, when the runs move most, and then ever fewer."""
     frame = np.arange(min(frames, steps + 1))
-    return frame + ((steps - frame[-1]) * (frame / frame[-1]) ** 4).astype(np.intp)
+    return np.asarray(frame + (steps - frame[-1]) * (frame / frame[-1]) ** 4, dtype=np.intp)
 
 
 @engine.remembered(lambda setup, run, _view: batch_seconds(setup, run, _count(setup, run)))

@@ -173,7 +173,12 @@ export class ContourView {
         range: panel.view.slice(2),
         domain: [Math.max(top - panel.height / area.height, 0), top],
       };
-      return data.map((/** @type {Json} */ trace) => ({ ...trace, ...axesOf(i) }));
+      // Plotly would give a trace without a uid that of the run which last had its place.
+      return data.map((/** @type {Json} */ trace, /** @type {number} */ n) => ({
+        ...trace,
+        ...axesOf(i),
+        uid: `ground${i}_${n}`,
+      }));
     });
     const over = theme
       .paint(parts.over ?? [])

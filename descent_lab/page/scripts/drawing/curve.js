@@ -5,6 +5,8 @@ import { marginPanel, toPixels } from "./geometry.js";
 import { Plot } from "./plot.js";
 import { Sheet } from "./sheet.js";
 
+const LABEL_PITCH = 2; // font sizes, at least, from one label of the axis to the next
+
 export class Curve {
   /** @type {Panel | undefined} */
   #panel;
@@ -42,6 +44,13 @@ export class Curve {
     const layout = theme.paint(parts.curve);
     const view = /** @type {View} */ ([...layout.xaxis.range, ...layout.yaxis.range]);
     this.#log = layout.yaxis.type === "log";
+    // A short plot has room for fewer labels than Python gives it.
+    const labels = Math.max((this.#plot.height - layout.margin.b) / (LABEL_PITCH * layout.font.size), 1);
+    const { dtick } = layout.yaxis;
+    const decadesApart = (view[3] - view[2]) / labels;
+    if (dtick && decadesApart > (dtick === "D2" ? 1 / 3 : dtick))
+      layout.yaxis.dtick = Math.ceil(decadesApart);
+    if (!dtick && labels < 5) layout.yaxis.nticks = 2;
     const traces = this.#lines().map(({ values, look, second }, i) => ({
       ...look.curve,
       line: { ...look.curve.line, dash: second ? "2px,3px" : "solid" },

@@ -28,7 +28,7 @@ export function refine(patch, weights, count) {
 
 /**
  * Marching squares.
- * @param {CanvasRenderingContext2D} pen @param {Float64Array} grid @param {number} level
+ * @param {CanvasPath} pen @param {Float64Array} grid @param {number} level
  * @param {(u: number, v: number) => [number, number]} place from shares of the patch to pixels
  */
 export function traceLevel(pen, grid, level, place) {
@@ -52,7 +52,7 @@ export function traceLevel(pen, grid, level, place) {
 
 /**
  * The ground above 0, as a polygon in each cell.
- * @param {CanvasRenderingContext2D} pen @param {Float64Array} grid
+ * @param {CanvasPath} pen @param {Float64Array} grid
  * @param {(u: number, v: number) => [number, number]} place from shares of the patch to pixels
  */
 export function traceRegion(pen, grid, place) {

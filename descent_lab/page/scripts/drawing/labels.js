@@ -4,7 +4,7 @@ import { add, setText } from "../dom.js";
 import { bestPlace } from "./placing.js";
 
 const LINE_HEIGHT = 1.2;
-const WEIGHTS = { run: "700", start: "700", place: "500", axis: "italic 600" };
+const WEIGHTS = { run: "700", start: "700", place: "600", axis: "italic 600" };
 
 /**
  * @typedef {object} Label

@@ -46,6 +46,8 @@ export class ModelView {
     const panel = this.#panel;
     if (!panel) return;
     this.#sheet.clear(this.#plot.width, this.#plot.height);
+    /** @type {[Path2D, Look][]} */
+    const lines = [];
     for (const [index, { data, look }] of this.#page.paths.entries()) {
       const { rows, shapes } = data.model;
       // The latest step that was computed, and never a blend of two.
@@ -53,10 +55,14 @@ export class ModelView {
       const size = unpack(shapes).length / rows.length;
       const shape = unpack(shapes).subarray(frame * size, (frame + 1) * size);
       if (frame < 0) continue;
-      this.#sheet.within(panel, () => this.#shape(panel, shape, look));
+      this.#sheet.within(panel, () => lines.push([this.#shape(panel, shape, look), look]));
       if (index === this.#page.facts.selected && this.#page.parts.model.moving === "boundary")
         this.#fill(panel, shape);
     }
+    this.#sheet.within(panel, () => {
+      for (const [outline, look] of lines) this.#sheet.stroke(outline, look.line.line);
+      for (const [outline, look] of lines.slice(0, -1)) this.#sheet.stroke(outline, look.stripes.line);
+    });
   }
 
   /** Each side of a boundary in the colour of its class. @param {Panel} panel @param {Numbers} scores */
@@ -81,34 +87,30 @@ export class ModelView {
     this.#plot.close();
   }
 
-  /** @param {Panel} panel @param {Numbers} shape @param {Look} look */
+  /** Marks its dots, or gives its line. @param {Panel} panel @param {Numbers} shape @param {Look} look */
   #shape(panel, shape, look) {
     const { moving, view } = this.#page.parts.model;
-    const { pen } = this.#sheet;
     const count = shape.length / 2;
     const point = (/** @type {number} */ i) =>
       /** @type {const} */ ([shape[i % count], shape[count + (i % count)]]);
-    pen.beginPath();
+    const outline = new Path2D();
     if (moving === "boundary") {
-      traceLevel(pen, Float64Array.from(shape), 0, (u, v) => placeIn(panel, view, u, v));
+      traceLevel(outline, Float64Array.from(shape), 0, (u, v) => placeIn(panel, view, u, v));
     } else if (moving === "dots") {
       for (let i = 0; i < count; i++) {
         if (inside(panel.view, ...point(i)))
           this.#sheet.mark(look, toPixels(panel, ...point(i)), count > 1 ? 7 : 13);
       }
-      return;
     } else {
+      let end = "";
       for (let i = 0; i < count - Number(moving === "line"); i++) {
         const part = clip(panel.view, ...point(i), ...point(i + 1));
         if (!part) continue;
-        pen.moveTo(...toPixels(panel, part[0], part[1]));
-        pen.lineTo(...toPixels(panel, part[2], part[3]));
+        if (`${part.slice(0, 2)}` !== end) outline.moveTo(...toPixels(panel, part[0], part[1]));
+        end = `${part.slice(2)}`;
+        outline.lineTo(...toPixels(panel, part[2], part[3]));
       }
     }
-    Object.assign(pen, {
-      strokeStyle: look.colour,
-      lineWidth: look.line.line.width,
-      lineCap: "round",
-    }).stroke();
+    return outline;
   }
 }

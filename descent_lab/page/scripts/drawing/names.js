@@ -4,7 +4,7 @@ import { inside, toPixels } from "./geometry.js";
 import { Labels } from "./labels.js";
 import { boxAround, Traffic } from "./placing.js";
 
-const HANDLE = 12; // px, the radius of the start's ring
+const RING = 2; // px by which the start's ring is wider than a star
 
 export class Names {
   /** The numbers of the axes. @type {import("./placing.js").Box[]} */
@@ -49,7 +49,7 @@ export class Names {
       text: handles.words,
       kind: "start",
       points: seen(first, [handles.point]),
-      radius: HANDLE,
+      radius: star + RING,
       panel: first,
     };
     const places = parts.ground.names.map((/** @type {Json} */ { text, places }) => ({
@@ -71,7 +71,7 @@ export class Names {
     }));
 
     const marks = panels.flatMap((panel) => [
-      ...seen(panel, [handles.point]).map((point) => boxAround(point, HANDLE)),
+      ...seen(panel, [handles.point]).map((point) => boxAround(point, star + RING)),
       ...seen(
         panel,
         parts.ground.names.flatMap((/** @type {Json} */ name) => name.places),

@@ -2,6 +2,10 @@
 
 const REACH = 20; // stops on each side to ask for
 const MARGIN = 8; // ask again when the hand comes this near the end of them
+// A request holds up any change behind it. So a batch begins small, and grows while that costs little.
+const FIRST_BATCH = 6; // stops
+const MOST_GROWTH = 3; // times, from one to the next
+const PATIENCE = 100; // ms that a batch may take, beyond a round trip
 const LINGER = 60; // ms, so that a pointer passing over a slider costs nothing
 
 export class Ahead {
@@ -15,6 +19,11 @@ export class Ahead {
   /** What has been asked for and not yet answered, while it is still wanted. @type {Messages.Ahead | undefined} */
   #asked;
   #timer = 0;
+  #batch = FIRST_BATCH;
+  /** The quickest that any request has been answered, in ms. */
+  #roundTrip = Number.POSITIVE_INFINITY;
+  /** @type {HTMLInputElement | undefined} */
+  #slider;
   #source;
 
   /** @param {import("./channel.js").Channel} source @param {AbortSignal} signal */
@@ -49,11 +58,12 @@ export class Ahead {
     if (this.#source.reply.pause) return; // a busy server computes nothing ahead
     if (name !== this.#name) this.#forget();
     this.#name = name;
+    this.#slider = slider;
     const wanted = Array.from({ length: 2 * REACH }, (_, n) => (n % 2 ? -(n + 1) / 2 : n / 2))
       .map((offset) => ({ offset, text: texts[slider.valueAsNumber + offset] }))
       .filter(({ text }) => text && !this.#known.has(text));
     if (this.#asked || !(Math.abs(wanted[0]?.offset) <= MARGIN)) return;
-    this.#asked = { kind: "ahead", name, texts: wanted.map(({ text }) => text) };
+    this.#asked = { kind: "ahead", name, texts: wanted.slice(0, this.#batch).map(({ text }) => text) };
     this.#source.ask(this.#asked);
   }
 
@@ -66,9 +76,14 @@ export class Ahead {
   #replied() {
     const { answered, reply, settled } = this.#source;
     if (answered.has("open")) this.#forget();
+    this.#roundTrip = Math.min(this.#roundTrip, answered.milliseconds);
     if (this.#asked && answered.wishes.includes(this.#asked)) {
-      for (const [text, runs] of Object.entries(reply.ahead)) this.#known.set(text, runs);
+      const batch = Object.entries(reply.ahead);
+      for (const [text, runs] of batch) this.#known.set(text, runs);
       this.#asked = undefined;
+      const growth = Math.min(PATIENCE / Math.max(answered.milliseconds - this.#roundTrip, 1), MOST_GROWTH);
+      this.#batch = Math.min(Math.max(Math.round(growth * batch.length), 2), 2 * REACH);
+      if (batch.length && this.#slider && growth >= 1) this.prepare(this.#slider);
     }
     if (settled || answered.number >= this.#until) this.preview = {};
   }

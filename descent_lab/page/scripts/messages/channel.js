@@ -25,6 +25,9 @@ export class Exchange {
     this.changes = changes;
     this.wishes = wishes;
     this.number = 0;
+    this.sentAt = performance.now();
+    /** Until it was answered. */
+    this.milliseconds = Number.POSITIVE_INFINITY;
   }
 
   get asks() {
@@ -178,6 +181,7 @@ export class Channel extends EventTarget {
   #take(reply, answered) {
     // A host may keep a visitor's last message, which should not be their file.
     if (answered.carriesFiles) this.#wishes ??= new Map();
+    answered.milliseconds = performance.now() - answered.sentAt;
     this.answered = answered;
     this.#flight = null;
     this.link = reply.link;
