@@ -1,7 +1,8 @@
 """What `descent-lab` serves: app.py, in a page that old and slow phones can open too."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from descent_lab.hosts.streamlit.first_page import open_in_browser, routes
+from descent_lab.hosts.streamlit.first_page import before_streamlit, open_in_browser
 
-app = st.App("app.py", routes=routes(), lifespan=open_in_browser)
+app = st.App("app.py", middleware=[Middleware(before_streamlit)], lifespan=open_in_browser)

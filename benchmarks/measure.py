@@ -51,6 +51,8 @@ _CLOCK = """([event, selector]) => {
 }"""
 PATHS = "[data-testid=stage] .js-line"
 CELLS = "cells"
+# Descent Lab names the start when it has drawn the ground and the paths, with or without Plotly.
+PICTURE = "document.querySelector('.js-line, .stage .label')"
 
 
 @contextlib.contextmanager
@@ -94,7 +96,9 @@ def baseline_change(browser, url, count=15):
     return statistics.median(times)
 
 
-def slider_changes(page, knob="alpha", count=15, selector=PATHS, rest=300, pixels=2.5):
+def slider_changes(
+    page, knob="alpha", count=15, selector=PATHS, rest=300, pixels=2.5, hesitation=600
+):
     """Ms from each move of a held slider to the redrawn paths. No value comes up twice."""
     slider = page.locator(f"[data-knob={knob}]").first
     box = slider.bounding_box()
@@ -102,7 +106,7 @@ def slider_changes(page, knob="alpha", count=15, selector=PATHS, rest=300, pixel
     x, y = box["x"] + 8 + fraction * (box["width"] - 16), box["y"] + box["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
-    page.wait_for_timeout(600)
+    page.wait_for_timeout(hesitation)
     times = [
         timed(page, lambda n=n: page.mouse.move(x - pixels * n, y), "pointermove", selector, rest)
         for n in range(1, count + 1)

@@ -17,7 +17,7 @@ MAPS = [
 
 
 def visits(browser, url):
-    """Cold and then warm: ms until the paths are drawn, and kB fetched. The median of five."""
+    """Cold and then warm: ms until a picture and until Plotly's, and kB. The median of five."""
     rows = []
     for _ in range(5):
         page = browser.new_page(**harness.PROJECTOR, reduced_motion="reduce")
@@ -32,11 +32,12 @@ def visits(browser, url):
             page.goto("about:blank")
             sizes.clear()
             page.goto(url, wait_until="commit")
-            drawn = page.wait_for_function(
-                "document.querySelector('.js-line') && performance.now()"
-            )
+            times = [
+                page.wait_for_function(f"{seen} && performance.now()").json_value()
+                for seen in (measure.PICTURE, "document.querySelector('.js-line')")
+            ]
             page.wait_for_timeout(1000)
-            row += [drawn.json_value(), sum(sizes) / 1000]
+            row += [*times, sum(sizes) / 1000]
         rows.append(row)
         page.close()
     return [f"{median(column):.0f}" for column in zip(*rows, strict=True)]
@@ -44,7 +45,7 @@ def visits(browser, url):
 
 def start_drag(page):
     box = page.locator(".start").bounding_box()
-    x, y = box["x"] + 20, box["y"] + 20
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
     moves = [lambda n=n: page.mouse.move(x + 7 * n, y + 3 * n) for n in range(1, 12)]
@@ -79,20 +80,23 @@ def main():
                 times = measure.slider_changes(page, knob, selector=measure.CELLS, rest=50)
                 changes.append([name, median(times)])
                 page.close()
-            first.append(["Descent Lab", *visits(browser, url + measure.SCENE)])
+            first.append(["`streamlit run app.py`", *visits(browser, url + measure.SCENE)])
             playback = []
-            for mode in ("contour", "side", "step", "3d"):
+            for mode in ("contour", "side", "step", "3d", "swarm"):
                 for steps in (500, 10_000):
                     scene = measure.SCENE.replace("steps=500", f"steps={steps}")
                     page = measure.opened(browser, f"{url}{scene}&mode={mode}")
                     rate, messages = measure.frame_rate(page, scrub=mode == "step")
                     playback.append([f"{mode}, {steps} steps", f"{rate:.0f}", messages])
                     page.close()
+        with harness.server(harness.ROOT / "asgi.py") as (url, _):
+            first.append(["`descent-lab`", *visits(browser, url + measure.SCENE)])
     measure.table(
         ["From a move to redrawn paths", "ms", "Times sooner"],
         *([name, f"{ms:.0f}", f"{plain / ms:.1f}"] for name, ms in changes),
     )
-    measure.table(["First visit", "Cold, ms", "Cold, kB", "Warm, ms", "Warm, kB"], *first)
+    columns = [f"{visit}: {what}" for visit in ("Cold", "Warm") for what in ("ms", "Plotly", "kB")]
+    measure.table(["First visit", *columns], *first)
     measure.table(["Playback", "fps", "Messages"], *playback)
 
 

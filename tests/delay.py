@@ -2,22 +2,41 @@
 
 import asyncio
 import contextlib
+import math
 import threading
 import time
 from urllib.parse import urlsplit
 
+PACKET = 3000  # bytes
+SLACK = 0.005  # s by which the proxy may wake late without slowing the line
+
 
 @contextlib.contextmanager
-def delayed(url, round_trip):
-    """Gives the address of `url` with this many seconds added to each round trip."""
+def delayed(url, round_trip, bytes_a_second=math.inf):
+    """Gives the address of `url` with this many seconds added to each round trip.
 
-    async def relay(reader, writer):
+    All connections share the rate at which answers come back, a packet each in turn.
+    """
+    line = {"free at": 0.0}
+
+    async def send_slowly(writer, data):
+        for first in range(0, len(data), PACKET):
+            packet = data[first : first + PACKET]
+            begins = max(line["free at"], time.monotonic() - SLACK)
+            line["free at"] = begins + len(packet) / bytes_a_second
+            await asyncio.sleep(line["free at"] - time.monotonic())
+            writer.write(packet)
+
+    async def relay(reader, writer, is_slow=False):
         queue = asyncio.Queue()
 
         async def deliver():
             while (item := await queue.get())[1]:
                 await asyncio.sleep(item[0] - time.monotonic())
-                writer.write(item[1])
+                if is_slow:
+                    await send_slowly(writer, item[1])
+                else:
+                    writer.write(item[1])
             writer.close()
 
         delivering = asyncio.create_task(deliver())
@@ -30,7 +49,8 @@ def delayed(url, round_trip):
     async def connect(reader, writer):
         with contextlib.suppress(asyncio.CancelledError):
             answers, questions = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
-            await asyncio.gather(relay(reader, questions), relay(answers, writer))
+            back = relay(answers, writer, is_slow=bytes_a_second < math.inf)
+            await asyncio.gather(relay(reader, questions), back)
 
     async def serve():
         server = await asyncio.start_server(connect, "127.0.0.1", 0)

@@ -70,6 +70,7 @@ def _layout(scene: Scene, view: View) -> list[str]:
     """Words of styles/layouts.css."""
     words = view.layout.split()
     words += ["model"] if scene.landscape.model and view.shows_model else []
+    words += ["lesson"] if scene.lesson else []
     return words + (["own-card"] if view.card else [])
 
 

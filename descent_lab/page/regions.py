@@ -47,7 +47,7 @@ def regions(showing: Showing) -> dict[str, Part]:
 
 
 def _part(region: str, values: Values) -> Part:
-    return Part.of(render(f"page/templates/{region}.html", values))
+    return Part.of(render(f"page/templates/{region}.html", values).strip())  # so that :empty works
 
 
 @lru_cache(maxsize=512)

@@ -9,9 +9,10 @@ from pathlib import Path
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, Response
-from starlette.routing import Route
+from starlette.routing import Route, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from descent_lab.hosts.streamlit.private import first_page_html, first_scripts
+from descent_lab.hosts.streamlit.private import ICON_FONT, first_page_html, first_scripts
 from descent_lab.hosts.streamlit.site import PLOTLY_NAME, zipped
 from descent_lab.page.assets import PLOTLY
 
@@ -23,12 +24,17 @@ def _path() -> str:
     return f"/{prefix}/" if prefix else "/"
 
 
-def routes() -> list[Route]:
-    return [
-        _first_page(),
-        *(_script(f"static/js/{file.name}", file) for file in first_scripts()),
-        _script(_PLOTLY, PLOTLY),
-    ]
+def before_streamlit(app: ASGIApp) -> ASGIApp:
+    """A middleware, because Streamlit lets no route take the address of one of its scripts."""
+    scripts = [_script(f"static/js/{file.name}", file) for file in first_scripts()]
+    no_icons = Route(_path() + ICON_FONT, Response(status_code=204))  # none of them is ever seen
+    routes = [_first_page(), no_icons, *scripts, _script(_PLOTLY, PLOTLY)]
+    router = Router(routes, redirect_slashes=False, default=app)
+
+    async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        await (router if scope["type"] == "http" else app)(scope, receive, send)
+
+    return dispatch
 
 
 def _first_page() -> Route:

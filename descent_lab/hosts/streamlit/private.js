@@ -3,10 +3,10 @@
 
 const CONNECTION = "data-test-connection-state";
 
-/** Lays the element over Streamlit's own tree, which fades and may remount during a rerun. @param {HTMLElement} element */
+/** Shows the element in place of Streamlit's own tree, which fades and may remount during a rerun. @param {HTMLElement} element */
 export function takeOver(element) {
   element.dataset.reactAriaTopLayer = "true"; // or Streamlit's dialogs would make it inert
-  document.getElementById("root")?.setAttribute("inert", "");
+  document.body.classList.add("taken-over");
 }
 
 /** @param {(connected: boolean) => void} changed @param {AbortSignal} signal */

@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+ICON_FONT = "static/media/MaterialSymbols{rest}"  # as a route; its page fetches it, used or not
 _STATIC = Path(st.__file__).parent / "static"
 
 

@@ -22,7 +22,10 @@ export function add(parent, tag, className) {
 
 /** Changing text that is already right would still cost a layout. @param {Node} node @param {string} text */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  // A new node would cost the browser more than new words in the old one.
+  if (text && node.firstChild instanceof Text && !node.firstChild.nextSibling) node.firstChild.data = text;
+  else node.textContent = text;
 }
 
 /**

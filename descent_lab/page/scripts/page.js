@@ -19,6 +19,9 @@ import { noteMoment } from "./player/moment.js";
 import { Player } from "./player/player.js";
 
 const REST = 120; // ms without a change before Plotly takes the paths back
+// Plotly blocks the page as it does so. Under a hand, a slow device waits this many times as long as that.
+const PATIENCE = 6;
+const LONGEST_REST = 1500; // ms
 
 export class Page {
   /** @type {Json} */
@@ -44,6 +47,7 @@ export class Page {
   #menus;
   #views;
   #later = 0;
+  #restTook = 0; // ms
 
   /** @param {HTMLElement} root @param {Host} host @param {AbortSignal} signal ends all that it listens to */
   constructor(root, { channel, views, plotly }, signal) {
@@ -64,7 +68,10 @@ export class Page {
     /** Done once Plotly has loaded. */
     this.plotly = plotly ?? Promise.resolve();
     const redraw = () => this.player && !signal.aborted && this.draw();
-    plotly?.then(redraw, () => {}); // the host says so if it fails
+    plotly?.then(
+      () => setTimeout(redraw),
+      () => {},
+    ); // the host says so if it fails
     document.fonts.addEventListener("loadingdone", redraw, { signal }); // labels were measured without it
     new Keys(this);
     watchFiles(this);
@@ -131,6 +138,7 @@ export class Page {
     this.#placing = false;
     this.draw();
     this.lesson.resume();
+    if (first) this.controls.expectFirstMove();
   }
 
   /** Plays from the start, unless a lesson, a paused step or the visitor's settings want stillness. */
@@ -163,7 +171,10 @@ export class Page {
     this.#model?.draw();
     this.frame();
     clearTimeout(this.#later);
-    this.#later = setTimeout(() => this.#rest(), REST);
+    this.#later = setTimeout(
+      () => this.#rest(),
+      Math.max(REST, this.controls.busy ? PATIENCE * this.#restTook : 0),
+    );
   }
 
   #readPaths() {
@@ -177,8 +188,10 @@ export class Page {
 
   #rest() {
     if (!this.settled) return; // a reply is on its way, and will ask again
+    const began = performance.now();
     this.view?.rest?.();
     this.#curve?.rest();
+    this.#restTook = Math.min(performance.now() - began, LONGEST_REST / PATIENCE);
     this.frame();
     this.root.ariaBusy = `${Boolean(this.view?.busy) || !hasPlotly()}`;
   }

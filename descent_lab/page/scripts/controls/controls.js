@@ -90,6 +90,12 @@ export class Controls extends EventTarget {
     if (shown) this.dispatchEvent(new Event("preview"));
   }
 
+  /** It is most likely to be of the selected run's first knob. */
+  expectFirstMove() {
+    const slider = this.#root.querySelector(".run.selected [data-ahead]:enabled");
+    if (slider instanceof HTMLInputElement) this.ahead.prepare(slider);
+  }
+
   /** @param {Messages.File["use"]} use @param {string} contents */
   sendFile(use, contents) {
     this.ahead.shows(use, "");

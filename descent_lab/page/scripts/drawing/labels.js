@@ -4,7 +4,8 @@ import { add, setText } from "../dom.js";
 import { bestPlace } from "./placing.js";
 
 const LINE_HEIGHT = 1.2;
-const WEIGHTS = { run: "700", start: "700", place: "600", axis: "italic 600" };
+const MATHS = '"Descent Maths", serif';
+const WEIGHTS = { run: "700", start: "700", place: "600", axis: "italic 700" };
 
 /**
  * @typedef {object} Label
@@ -43,7 +44,7 @@ export class Labels {
       this.#shown[index] ??= { element: add(this.#holder, "span", "label") };
       const shown = this.#shown[index];
       const { element } = shown;
-      const font = `${WEIGHTS[label.kind]} ${size}px / ${LINE_HEIGHT} ${this.#theme.paint("var(--font)")}`;
+      const font = `${WEIGHTS[label.kind]} ${size}px / ${LINE_HEIGHT} ${label.kind === "axis" ? MATHS : this.#theme.paint("var(--font)")}`;
       this.#ruler.font = font;
       const room = { width: this.#ruler.measureText(label.text).width, height: LINE_HEIGHT * size };
       const best = bestPlace(room, label, taken, traffic, isMoving ? shown.choice : undefined);

@@ -18,6 +18,8 @@ export class Ahead {
   #name = "";
   /** What has been asked for and not yet answered, while it is still wanted. @type {Messages.Ahead | undefined} */
   #asked;
+  /** @type {Edit} */
+  #latest = ["", ""];
   #timer = 0;
   #batch = FIRST_BATCH;
   /** The quickest that any request has been answered, in ms. */
@@ -42,6 +44,7 @@ export class Ahead {
   /** Whether this edit can be shown at once. Call it before the edit is sent. @param {string} name @param {string} text */
   shows(name, text) {
     if (name !== this.#name) this.#forget();
+    this.#latest = [name, text];
     const runs = this.#known.get(text);
     if (runs) this.preview = runs;
     // Replies already on their way are older than the preview, and must not replace it.
@@ -81,9 +84,11 @@ export class Ahead {
       const batch = Object.entries(reply.ahead);
       for (const [text, runs] of batch) this.#known.set(text, runs);
       this.#asked = undefined;
+      // A move that came before its batch need not wait for its own reply too.
+      if (!settled && this.#latest[0] === this.#name) this.shows(...this.#latest);
       const growth = Math.min(PATIENCE / Math.max(answered.milliseconds - this.#roundTrip, 1), MOST_GROWTH);
       this.#batch = Math.min(Math.max(Math.round(growth * batch.length), 2), 2 * REACH);
-      if (batch.length && this.#slider && growth >= 1) this.prepare(this.#slider);
+      if (batch.length && this.#slider?.isConnected && growth >= 1) this.prepare(this.#slider);
     }
     if (settled || answered.number >= this.#until) this.preview = {};
   }
