@@ -50,7 +50,9 @@ def span(setup: Setup, trace: Trace, curves: Array) -> list[float]:
 
 def curve_layout(steps: int, spans: Sequence[float]) -> Json:
     return style.layout(
-        xaxis=style.axis(_("step"), range=[0, steps], fixedrange=True),
+        xaxis=style.axis(
+            _("step"), range=[0, steps], fixedrange=True, type_size="var(--curve-type)"
+        ),
         yaxis=style.axis("", showgrid=True, gridcolor=style.LINE, fixedrange=True) | _scale(spans),
         margin=style.margin(right=14),
         dragmode=False,

@@ -71,7 +71,6 @@ def backdrop(surface: Surface) -> Json:
     def axis(name: str) -> Json:
         title = escaped(shorten(_(name), _LONGEST_TITLE))
         found = style.axis(title, fixedrange=True, visible=not picture.equal, nticks=5)
-        found["title"]["font"] = {"size": "var(--type)"}
         return found | {"exponentformat": "B"}  # 40k and 200µ, as data is usually read
 
     margin = style.margin(right=8) | (dict.fromkeys("lrtb", 6) if picture.equal else {})

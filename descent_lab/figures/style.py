@@ -50,9 +50,9 @@ def stripes(place: int, count: int) -> str:
     return f"0px,{before}px,{_STRIPE}px,{after}px"
 
 
-def axis(title: str, **more: object) -> Json:
+def axis(title: str, type_size: str = "var(--type)", **more: object) -> Json:
     return {
-        "title": {"text": title, "standoff": 4},
+        "title": {"text": title, "standoff": 4, "font": {"size": type_size}},
         "showgrid": False,
         "zeroline": False,
         "ticks": "outside",

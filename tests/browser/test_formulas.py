@@ -9,7 +9,7 @@ def test_a_typed_formula_gets_axes_a_slider_and_its_reading(visit):
     lab = visit("opt=gd")
     lab.type("formula", "f(u, v) = u^2 + k v^2")
     expect(lab["[data-testid=formula]"]).to_contain_text("L(u,v)=u2+k\u2062v2")
-    expect(lab["[data-testid=stage] .xtitle"]).to_have_text("u")
+    assert lab[".stage .label"].all_inner_texts()[-2:] == ["u", "v"]
     for edit, text in [
         ("param.k", "3"),
         ("start.0", "1"),
@@ -34,7 +34,7 @@ def test_a_refused_formula_stays_in_its_box_over_the_last_good_surface(visit):
 
 def test_effects_and_the_views_bounds_are_set_in_the_page(visit):
     lab = visit("surface=bowl&start=3,4&opt=gd:alpha=1")
-    lab["details summary"].click()
+    lab[".settings summary"].click()
     lab.type("clip", "1")
     lab.choose("anneal", "cosine")
     lab.type("view.1", "9")
@@ -47,6 +47,7 @@ def test_effects_and_the_views_bounds_are_set_in_the_page(visit):
 @pytest.mark.parametrize("screen", [PROJECTOR, PHONE], ids=["projector", "phone"])
 def test_the_reading_stands_right_under_the_box(visit, screen):
     lab = visit("", **screen)
+    lab.control("formula").evaluate("(box) => box.scrollIntoView({ block: 'end' })")
     lab.type("formula", "x - x + 3")
     box, reading = (
         lab.control("formula").bounding_box(),

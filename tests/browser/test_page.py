@@ -173,9 +173,9 @@ def test_divergence_is_marked_at_the_edge_and_spares_the_view(visit):
     lab.type("knob.0.alpha", "1.1")
     assert lab.ranges() == before
     expect(lab[".outcome"]).to_contain_text("Diverged")
-    # x goes 1, −1.2, 1.44, −1.728, 2.07: out through the right edge.
+    # x goes 1, −1.2, 1.44, −1.728, 2.07, −2.49: out through the left edge.
     (x,) = lab.plot("plot.data.find((t) => t.uid === 'run20').x")
-    assert x == pytest.approx(before[1], abs=0.05)
+    assert x == pytest.approx(before[0], abs=0.05)
 
 
 def test_hover_gives_step_position_and_loss(visit):

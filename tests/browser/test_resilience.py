@@ -11,25 +11,16 @@ BOWL = "surface=bowl&start=1,1&steps=40&opt=gd:alpha=0.1"
 STEP_DOWN = """(slider) => {
   slider.stepDown(3);
   slider.dispatchEvent(new Event("input", { bubbles: true }));
-  return document.querySelector(".outcome").textContent;
+  return document.querySelector(".now").textContent;
 }"""
 
 
 def test_a_slider_shows_its_exact_run_before_any_reply(visit, server):
     with delayed(server, 0.3) as distant:
         lab = visit(f"{distant}/?{BOWL}")
-        with lab.page.expect_event("console", lambda message: message.text == "replied"):
-            lab.page.evaluate("""() => {
-              const { parse } = JSON;
-              JSON.parse = (text) => {
-                if (text.includes?.('"ahead":')) console.log("replied");
-                return parse(text);
-              };
-            }""")
-            lab["[data-knob=alpha]"].hover()
-        lab.settle()
+        lab.page.wait_for_timeout(1500)  # for the runs that are sent ahead of the first move
         # α = 0.075 multiplies θ by 0.85 at each step, so the loss ends at 2 × 0.85⁸⁰.
-        assert lab["[data-knob=alpha]"].evaluate(STEP_DOWN) == "Still moving · loss 4.51e−6"
+        assert lab["[data-knob=alpha]"].evaluate(STEP_DOWN) == "(0.002, 0.002) · loss 4.51e−6"
         lab.settle()
         assert_allclose(lab.paths()[0][1], (0.85, 0.85))
 
@@ -37,10 +28,10 @@ def test_a_slider_shows_its_exact_run_before_any_reply(visit, server):
         x, y = lab.grab(".start")
         lab.page.mouse.move(x - 40, y + 30)
         box = lab[".start"].bounding_box()
-        assert_allclose((box["x"] + 20, box["y"] + 20), (x - 40, y + 30), atol=2)
+        assert_allclose((box["x"] + 22, box["y"] + 22), (x - 40, y + 30), atol=2)
         lab.page.mouse.up()
         lab.settle()
-        before = lab[".outcome"].inner_text()
+        before = lab[".now"].inner_text()
         assert lab["[data-knob=alpha]"].evaluate(STEP_DOWN) == before
         lab.settle()
 

@@ -161,7 +161,7 @@ def gestures(lab, draw):
         page.mouse.up()
 
     def type_and_click_away():
-        lab.control("steps").fill(str(draw.randint(20, 60)))
+        lab.reach("[data-edit=steps]").fill(str(draw.randint(20, 60)))
         page.mouse.click(*point())
 
     def play_and_pause():
@@ -183,7 +183,8 @@ def gestures(lab, draw):
         "scrub": lambda: click("[data-play=scrub]"),
         "key": lambda: press("Home", "End", "ArrowLeft", "Shift+ArrowRight"),
         "clicker": lambda: press("PageDown", "PageDown", "PageUp"),
-        "view": lambda: click("[data-edit=mode]:is([value=contour], [value='3d'], [value=step])"),
+        "view": lambda: click("[data-edit=mode]:is([value=contour], [value='3d'], [value=swarm])"),
+        "one step": lambda: lab.press("mode", "step"),
         "zoom or axis": lambda: click(":is([data-zoom], [data-show-axis])"),
         "remove": lambda: click(".remove"),
         "undo": lambda: click("[data-edit=undo]"),

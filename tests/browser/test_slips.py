@@ -46,7 +46,7 @@ def test_removals_are_undone_in_turn_until_something_else_changes(visit):
 @pytest.mark.parametrize("control", ["[data-knob=alpha]", ".start", ".switch", ".pick"])
 def test_playback_keys_work_wherever_the_pointer_was(visit, control):
     lab = visit(THREE)
-    lab[control].first.click()
+    lab.reach(control).click()
     lab.settle()
     before = [lab.field(name) for name in ("opt", "start", "share")]
     keys(lab, "Home", "ArrowRight", "ArrowRight")

@@ -197,8 +197,8 @@ def test_axe_finds_nothing_serious(visit, theme):
 
     scan()
     lab["[data-reveal]"].click()
-    lab["details summary"].click()
-    for mode in ("contour", "3d", "step", "rates", "race", "check"):
+    lab[".settings summary"].click()
+    for mode in ("contour", "3d", "swarm", "step", "rates", "race", "check"):
         lab.press("mode", mode)
         scan()
     for name in ("surfaces", "lessons", "editor", "share"):

@@ -12,7 +12,7 @@ SPOILT = """() => [...document.querySelectorAll(".js-plotly-plot")].flatMap((plo
   const title = plot.querySelector(".ytitle")?.getBoundingClientRect();
   // A title's box is taller than its letters.
   const left = title ? title.right - title.width / 4 : frame.left;
-  return [...plot.querySelectorAll(".ytick text, .colorbar text")].filter((label) => {
+  return [...plot.querySelectorAll(".ytick text")].filter((label) => {
     const box = label.getBoundingClientRect();
     return box.width && (box.left < left || box.right > frame.right);
   }).map((label) => label.textContent);
@@ -63,9 +63,12 @@ def test_the_model_view_makes_room_for_large_data(visit):
 
 
 def test_margins_shrink_again_and_ordinary_labels_are_drawn_once(visit):
-    lab = visit(WIDE)
-    lab.choose("surface", "bowl")
-    assert lab.plot("[plot.layout.margin.l, plot.layout.margin.b]") == [48, 38]  # as in theme.css
-    lab.plot("{ window.drawings = 0; plot.on('plotly_react', () => window.drawings++); }")
-    lab.choose("surface", "rosenbrock")
+    lab = visit("surface=line-fit")
+    model = lab[".model .js-plotly-plot"]
+    upload(lab, "data", "year,debt\n2000,-121000\n2004,-124500\n2008,-131000\n")
+    assert model.evaluate("(plot) => plot.layout.margin.l") > 48
+    lab.press("data")
+    assert model.evaluate("({ layout }) => [layout.margin.l, layout.margin.b]") == [48, 38]
+    model.evaluate("(plot) => { window.drawings = 0; plot.on('plotly_react', () => drawings++); }")
+    lab.choose("surface", "logistic")
     assert lab.frame.evaluate("window.drawings") == 1

@@ -11,7 +11,7 @@ WAITING = "[data-notice=waiting]"
 
 
 def type_without_waiting(lab, edit, text):
-    lab.control(edit).fill(text)
+    lab.reach(f'[data-edit="{edit}"]:not([type=range])').fill(text)
     lab.control(edit).press("Enter")
 
 

@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests import harness
+
 BOWL = "surface=bowl&start=1,1&opt=gd:alpha=0.25"
 DRAWN = ".lab[aria-busy=false] .stage .js-plotly-plot"
 FAILURE = "[data-testid=load-failure]"
@@ -93,3 +95,34 @@ def test_an_open_page_needs_no_more_files(visit, proxy):
     proxy.refuse(".gz")
     lab.press("mode", "step")
     expect(lab[".algorithm .result"].first).to_have_text("0.5")
+
+
+def test_the_picture_and_the_knobs_work_before_plotly_has_come(browser, server):
+    with browser.new_context(reduced_motion="reduce") as context:
+        page, held, errors = context.new_page(), [], []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.route("**/plotly.js.gz", lambda route: held.append(route))
+        page.goto(f"{server}/?{BOWL}&steps=1")
+        expect(page.locator(".now")).to_have_text("(0.5, 0.5) · loss 0.5", timeout=60_000)
+        before = page.get_by_test_id("stage").screenshot()
+        page.locator(".run input.number").fill("0.1")
+        page.keyboard.press("Enter")
+        expect(page.locator(".now")).to_have_text("(0.8, 0.8) · loss 1.28")
+        assert page.get_by_test_id("stage").screenshot() != before
+        for mode in ("3d", "swarm", "step", "rates", "basins", "side", "contour"):
+            page.locator(f"[data-edit=mode][value='{mode}']").dispatch_event("click")
+            expect(page.locator(".lab")).to_have_attribute("data-mode", mode)
+        held[0].continue_()
+        page.wait_for_selector(DRAWN, timeout=60_000)
+        assert errors == []
+
+
+def test_its_own_server_sends_a_first_visit_under_three_megabytes(visit):
+    with harness.server(harness.ROOT / "asgi.py") as (url, _process):
+        lab = visit(f"{url}/?{BOWL}")
+        sizes = lab.page.evaluate(
+            "performance.getEntriesByType('resource').map((r) => r.transferSize)"
+        )
+        assert 2e6 < sum(sizes) < 3e6
+        expect(lab["#splash"]).to_be_attached()
+        expect(lab["#splash"]).to_be_hidden()

@@ -62,7 +62,7 @@ def lab(browser, own_server):
 def test_a_notice_stays_within_reach_over_a_dialog_and_after_it(lab):
     lab.type("formula", "(x")
     expect(lab[ERRORS]).to_contain_text("bracket")
-    lab["[data-dialog=share]"].tap()
+    lab.reach("[data-dialog=share]").tap()
     expect(lab["dialog"]).to_be_visible()
     lab[f"{ERRORS} [data-dismiss]"].tap(trial=True)  # fails if anything covers it
     lab.page.keyboard.press("Escape")
@@ -73,6 +73,7 @@ def test_a_notice_stays_within_reach_over_a_dialog_and_after_it(lab):
 
 def test_a_notice_that_comes_while_a_dialog_is_open_can_be_dismissed(lab):
     lab["[data-dialog=lessons]"].tap()
+    lab["dialog [data-dialog=editor]"].tap()
     expect(lab["dialog"]).to_be_visible()
     not_a_lesson = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"not a lesson"}
     lab["[data-file=lesson]"].set_input_files(not_a_lesson)

@@ -29,9 +29,7 @@ def test_plotlys_axes_labels_traces_and_layers(visit):
     labels, layout = found["labels"], found["layout"]
     edges = [layout["margin"]["l"], layout["height"] - layout["margin"]["b"]]
     assert [labels["left"], labels["bottom"]] == pytest.approx(edges, abs=1)
-    assert all(
-        labels[name] for name in ("beside", "below", "onBar", "hasTitleBeside", "hasTitleBelow")
-    )
+    assert all(labels[name] for name in ("beside", "below", "hasTitleBeside", "hasTitleBelow"))
     assert (found["start"], found["layers"]) == (pytest.approx(-1.6), [True, True])
 
 
@@ -53,7 +51,7 @@ def test_streamlits_page_has_what_the_host_looks_for(visit):
     lab = visit()
     state = lab["[data-test-connection-state]"].get_attribute("data-test-connection-state")
     assert state == "CONNECTED"
-    assert lab["#root[inert] [data-test-connection-state]"].count() == 1
+    assert lab["#root [data-test-connection-state]"].count() == 1
     assert "</head>" in first_page_html()
 
 

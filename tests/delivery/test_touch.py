@@ -58,3 +58,34 @@ def test_a_formula_is_typed_and_played_by_tapping(lab):
     lab.settle()
     lab["[data-testid=play]"].tap()
     lab.page.wait_for_function("document.querySelector('[data-play=scrub]').value % 400 > 0")
+
+
+def pinch(lab, middle, first, last):
+    """Two fingers go from so many px on each side of the middle to so many."""
+    screen = lab.page.context.new_cdp_session(lab.page)
+    for move in range(MOVES + 1):
+        reach = first + (last - first) * move / MOVES
+        fingers = [
+            {"x": middle[0] + side * reach, "y": middle[1], "id": side + 1} for side in (-1, 1)
+        ]
+        kind = "touchMove" if move else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    lab.page.wait_for_timeout(100)
+    lab.settle()
+
+
+def test_a_pinch_zooms_about_the_fingers(lab):
+    middle, (left, right, _bottom, _top) = lab.pixel(-0.5, -1), lab.ranges()
+    pinch(lab, middle, 30, 90)
+    assert lab.ranges()[1] - lab.ranges()[0] == pytest.approx((right - left) / 3, rel=0.01)
+    assert_allclose(lab.pixel(-0.5, -1), middle, atol=2)
+    assert lab.numbers("start") == [1, 1]
+
+
+def test_a_pinch_brings_the_camera_closer(visit):
+    lab = visit("surface=bowl&mode=3d&camera=0,-1,1,0,0,0", **PHONE)
+    before = lab.field("start")
+    pinch(lab, (195, 250), 40, 80)
+    assert lab.numbers("camera") == pytest.approx([0, -0.5, 0.5, 0, 0, 0], abs=0.02)
+    assert lab.field("start") == before

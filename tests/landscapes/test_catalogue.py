@@ -116,6 +116,20 @@ def test_every_optimizer_gets_somewhere_at_its_defaults(surface):
         assert np.abs(trace.path - surface.preset.start).max() > (right - left) / 20, key
 
 
+# The first has no bottom within reach of a fixed α, and on the second nothing settles at all.
+TOO_SLOW = ("quartic", "crease")
+BOTTOMLESS = ("saddle", "monkey-saddle")
+
+
+@pytest.mark.parametrize("key", [key for key, surface in SURFACES.items() if surface.size == 2])
+def test_two_of_the_three_usual_runs_arrive(key):
+    preset, outcomes = SURFACES[key].preset, []
+    for name in ("gd", "momentum", "adam"):
+        knobs = OPTIMIZERS[name].suggest(preset.rate, preset.stride, preset.inertia)
+        outcomes.append(run(name, SURFACES[key], preset.start, preset.steps, **knobs).outcome)
+    assert (outcomes.count("minimum") >= 2) == (key not in TOO_SLOW + BOTTOMLESS)
+
+
 @each_surface
 def test_a_surface_can_be_edited_as_a_typed_formula(surface):
     typed = from_formula(as_text(surface.formula))

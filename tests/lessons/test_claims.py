@@ -11,6 +11,7 @@ from descent_lab.experiments.paths import anatomy, traces
 from descent_lab.experiments.plane import plane
 from descent_lab.experiments.terrain import minima
 from descent_lab.experiments.theory import curvature
+from descent_lab.figures.words import outcome_words
 from descent_lab.scene import edit, read_link
 from landscapes.problems import divergence, forgetting
 from tests.landscapes.test_problems import overlap, procrustes
@@ -122,12 +123,14 @@ def test_annealing_2(runs):
     assert outcomes(runs) == ["minimum"]
 
 
-def test_annealing_3(runs):
+def test_annealing_3(scene, runs):
+    assert outcome_words(scene.landscape, runs[0]).startswith("Frozen")
     assert np.hypot(*moves(runs[0]).T).sum() < radii(runs[0])[0]
     assert radii(runs[0])[-1] > 1
 
 
-def test_momentum_1(runs):
+def test_momentum_1(scene, runs):
+    assert "m" in scene.runs[scene.selected].optimizer.rule.state  # its rule is the one on show
     assert list(map(arrival, runs)) == [run.settled for run in runs] == [89, 34]
     assert abs(runs[1].path[10:, 1]).max() < abs(runs[0].path[10:, 1]).max() / 5
 
@@ -155,6 +158,7 @@ def test_nesterov_1(scene, runs):
     assert_array_equal(runs[0].path[1], runs[1].path[1])
     assert_array_equal(here.at[:, 1], runs[0].path[1])
     assert_allclose(there.at[:, 1], runs[1].path[1] + there.parts["momentum"][:, 1])
+    assert scene.numbers == "y"
     assert there.at[1, 1] < 0 < runs[1].path[1, 1]
     assert there.parts["momentum"][1, 1] < 0 < there.parts["gradient"][1, 1]
 

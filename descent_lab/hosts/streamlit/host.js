@@ -9,12 +9,13 @@ import { publicAddress, takeOver, watchConnection } from "./private.js";
 /** @typedef {{data: Uint8Array, setStateValue(name: string, value: unknown): void}} Component */
 /**
  * @typedef {object} Loaded
- * @property {() => Promise<unknown>} loadPlotly
+ * @property {(calm: () => Promise<unknown>) => Promise<unknown>} loadPlotly
  * @property {string[]} folders of the views
  * @property {(path: string) => Promise<any>} load
  */
 
 const FIRST_PAINT = 30; // ms
+const CALM = 1500; // ms without an edit
 
 /** @type {Component} */
 let latest;
@@ -38,10 +39,11 @@ async function start({ loadPlotly, folders, load }) {
   );
   channel.files = savedFiles();
   channel.open(location.search);
+  const calm = watchForCalm(channel);
   // After the first picture, which would otherwise share the network and the processor with it.
   const plotly = new Promise((resolve) =>
     channel.addEventListener("reply", () => setTimeout(resolve, FIRST_PAINT), { once: true }),
-  ).then(loadPlotly);
+  ).then(() => loadPlotly(calm));
   const views = await loadViews(folders, load);
   mount(document.body, {
     channel,
@@ -54,4 +56,16 @@ async function start({ loadPlotly, folders, load }) {
     },
   });
   return channel;
+}
+
+/** Gives a function that waits until the visitor has stopped making changes. @param {Channel} channel */
+function watchForCalm(channel) {
+  let changedAt = Number.NEGATIVE_INFINITY;
+  channel.addEventListener("request", () => {
+    if (!channel.settled) changedAt = performance.now();
+  });
+  return async () => {
+    while (performance.now() - changedAt < CALM)
+      await new Promise((resolve) => setTimeout(resolve, CALM / 5));
+  };
 }

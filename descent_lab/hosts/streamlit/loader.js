@@ -53,16 +53,24 @@ async function loadPage(site) {
     urls.set(path, scriptAddress(`${linked}//# sourceURL=${path}`));
   }
   const load = (/** @type {string} */ path) => import(urls.get(path));
-  const loadPlotly = () =>
+  /** @param {() => Promise<unknown>} calm done when the page may be blocked, as starting Plotly does */
+  const loadPlotly = (calm) =>
     retrying("plotly", async (cache) => {
       const served = document.querySelector("meta[name=plotly]")?.getAttribute("content");
+      if (served) await addToHead("link", { rel: "preload", as: "script", href: served });
       const src = served ?? scriptAddress(await (await unzipped(site.plotly, cache)).arrayBuffer());
-      await new Promise((onload, onerror) =>
-        document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
-      );
+      await calm();
+      await addToHead("script", { src });
     });
   const { connect } = await load("hosts/streamlit/host.js");
   return { connect, loadPlotly, load, folders: views };
+}
+
+/** @param {string} tag @param {Json} properties */
+function addToHead(tag, properties) {
+  return new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })),
+  );
 }
 
 /** @param {BlobPart} source */

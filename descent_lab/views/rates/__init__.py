@@ -62,6 +62,7 @@ def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     ring = {"type": "scatter", "mode": "markers", "x": [x], "y": [y]}
     traces += [*figure["data"], ring | {"marker": _RING_EDGE}, ring | {"marker": _RING}]
     drawing.add(traces, drawing.panel(area, xaxis, yaxis))
+    drawing.layout["annotations"] += figure["layout"]["annotations"]  # of the first axes, these
     draw_contour(scene, drawing, right, focused(scene, drawing))
     draw_key(chart, drawing)
 

@@ -14,7 +14,7 @@ from descent_lab.views.rates.curve import one_knob
 from landscapes.notation import letter
 
 _DECAY_TICKS = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.99)
-_THEORY, _THEORY_TEXT = "#ffb627", "#ffd27a"
+_THEORY = "#f5a300"
 
 _Point = tuple[float, float]
 
@@ -28,8 +28,9 @@ def rates_figure(chart: Chart) -> Json:
         dragmode=False,
         hovermode=False,
     )
-    data = [*(curve["data"] if curve else []), *_theory(chart)]
-    return {"layout": layout, "data": data, "isCurve": bool(curve)}
+    marks, notes = _theory(chart)
+    data = [*(curve["data"] if curve else []), *marks]
+    return {"layout": layout | {"annotations": notes}, "data": data, "isCurve": bool(curve)}
 
 
 def _axis(chart: Chart, place: int) -> Json:
@@ -48,22 +49,18 @@ def _axis(chart: Chart, place: int) -> Json:
     )
 
 
-def _theory(chart: Chart) -> list[Json]:
-    """On a quadratic: the edge past which a run diverges, and the best setting."""
+def _theory(chart: Chart) -> tuple[list[Json], list[Json]]:
+    """On a quadratic: the edge past which a run diverges, the best setting, and their key."""
     known, effects = curvature(chart.setup.landscape), chart.setup.effects
     is_plain = chart.run.optimizer.heavy_ball and not (effects.varies_alpha or effects.clip)
     if not (known and known.everywhere and is_plain):
-        return []
+        return [], []
     if len(chart.run.knobs) == 1:
-        edge = [(place_among(chart.x, known.limit(0)), y) for y in (0, 0.45, 1)]
+        edge = [(place_among(chart.x, known.limit(0)), float(y)) for y in (0, 1)]
         best = place_among(chart.x, known.best_descent), 0.03
-        plain = {"textfont": {"color": style.INK}}  # there is no dark map under these words
-        return [
-            _boundary(edge, "αλ<sub>max</sub> = 2") | plain,
-            _optimum(best, "middle right") | plain,
-        ]
+        return [_boundary(edge), _optimum(best)], [_key("2")]
     if set(chart.names) != {"alpha", "beta"}:
-        return []
+        return [], []
     order = 1 if chart.names[0] == "alpha" else -1
 
     def place(alpha: float, beta: float) -> _Point:
@@ -72,34 +69,40 @@ def _theory(chart: Chart) -> list[Json]:
 
     edge = [place(known.limit(beta), beta) for beta in (chart.x, chart.y)[::order][1]]
     best = place(*known.best_momentum)
-    return [_boundary(edge, "αλ<sub>max</sub> = 2 + 2β"), _optimum(best, "bottom right")]
+    return [_boundary(edge), _optimum(best)], [_key("2 + 2β")]
 
 
-def _boundary(edge: list[_Point], name: str) -> Json:
-    labels = [""] * len(edge)
-    labels[len(edge) * 3 // 5] = f"  {name}"
-    return {
-        "type": "scatter",
-        "mode": "lines+text",
-        "name": "boundary",
-        "x": [x for x, _y in edge],
-        "y": [y for _x, y in edge],
-        "line": {"color": _THEORY, "width": 2.5, "dash": "dash"},
-        "text": labels,
-        "textposition": "middle right",
-        "textfont": {"color": _THEORY_TEXT},
+def _boundary(edge: list[_Point]) -> Json:
+    x, y = map(list, zip(*edge, strict=True))
+    line = {"color": _THEORY, "width": "var(--stroke)", "dash": "dash"}
+    return {"type": "scatter", "mode": "lines", "name": "boundary", "x": x, "y": y, "line": line}
+
+
+def _optimum(best: _Point) -> Json:
+    star = {"symbol": "star", "size": "var(--star)", "color": _THEORY, "line": {"width": 1}}
+    place = {"x": best[:1], "y": best[1:]}
+    return {"type": "scatter", "mode": "markers", "name": "optimum", "marker": star} | place
+
+
+def _key(limit: str) -> Json:
+    """In the lower right corner, where every run diverges and so nothing is covered."""
+    entries = {"- -": f"αλ<sub>max</sub> = {limit}", "★": _("best in theory")}
+    lines = (
+        f'<span style="color:{_THEORY}"><b>{mark}</b></span> {words}'
+        for mark, words in entries.items()
+    )
+    corner = {
+        "x": 1,
+        "y": 0,
+        "xref": "x domain",
+        "yref": "y domain",
+        "xanchor": "right",
+        "yanchor": "bottom",
     }
-
-
-def _optimum(best: _Point, text_position: str) -> Json:
-    return {
-        "type": "scatter",
-        "mode": "markers+text",
-        "name": "optimum",
-        "x": best[:1],
-        "y": best[1:],
-        "marker": {"symbol": "star", "size": 15, "color": _THEORY, "line": {"width": 1}},
-        "text": ["  " + _("best in theory")],
-        "textposition": text_position,
-        "textfont": {"color": _THEORY_TEXT},
+    look = {
+        "bgcolor": style.PAPER,
+        "font": {"color": style.INK},
+        "align": "left",
+        "showarrow": False,
     }
+    return corner | look | {"text": "<br>".join(lines), "xshift": -4, "yshift": 4}

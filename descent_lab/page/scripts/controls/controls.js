@@ -112,6 +112,8 @@ export class Controls extends EventTarget {
     this.#drafts.restore(settled);
     const last = edits.at(-1);
     if (last && reply.errors.length) this.#refused(last, reply.place);
+    else if (last?.name === "formula")
+      this.#root.querySelector(".as-read")?.scrollIntoView({ block: "nearest" });
     // A rule that has just been made is there to be typed in.
     const box = this.#root.querySelector("textarea[data-draft]");
     const rules = new URLSearchParams(reply.link).getAll("rule").length;

@@ -4,7 +4,7 @@ import { arrange, fromPixels, inside, keptInside, rounded, toPixels } from "./ge
 import { Names } from "./names.js";
 import { watchPinch } from "./pinch.js";
 import { Plot } from "./plot.js";
-import { drawnTraces, tickBoxes } from "./plotly_private.js";
+import { drawnTraces, textBoxes } from "./plotly_private.js";
 import { Sheet } from "./sheet.js";
 import { StartHandles } from "./start.js";
 import { Terrain } from "./terrain.js";
@@ -191,7 +191,7 @@ export class ContourView {
   /** The panels show other ground. */
   #moved() {
     this.#terrain.paint(this.plot, this.panels);
-    this.#names.ticks = tickBoxes(this.plot.element);
+    this.#names.plotlys = textBoxes(this.plot.element);
     this.#names.forget();
   }
 

@@ -48,7 +48,8 @@ export class Curve {
     const labels = Math.max((this.#plot.height - layout.margin.b) / (LABEL_PITCH * layout.font.size), 1);
     const { dtick } = layout.yaxis;
     const decadesApart = (view[3] - view[2]) / labels;
-    if (dtick && decadesApart > (dtick === "D2" ? 1 / 3 : dtick))
+    // Under two decades, whole ones could leave a single label.
+    if (dtick && view[3] - view[2] >= 2 && decadesApart > (dtick === "D2" ? 1 / 3 : dtick))
       layout.yaxis.dtick = Math.ceil(decadesApart);
     if (!dtick && labels < 5) layout.yaxis.nticks = 2;
     const traces = this.#lines().map(({ values, look, second }, i) => ({

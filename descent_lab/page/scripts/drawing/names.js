@@ -7,8 +7,8 @@ import { boxAround, Traffic } from "./placing.js";
 const RING = 2; // px by which the start's ring is wider than a star
 
 export class Names {
-  /** The numbers of the axes. @type {import("./placing.js").Box[]} */
-  ticks = [];
+  /** Plotly's own words, such as the numbers of the axes. @type {import("./placing.js").Box[]} */
+  plotlys = [];
   /** @type {Traffic | undefined} */
   #traffic;
   #labels;
@@ -82,6 +82,6 @@ export class Names {
       if (head) marks.push(boxAround(head, trail.headSize / 2));
     }
     const labels = [...(split ? [...runs, start] : [start, ...runs]), ...places, ...axes];
-    this.#labels.place(labels, [...this.ticks, ...marks], this.#traffic, player.playing);
+    this.#labels.place(labels, [...this.plotlys, ...marks], this.#traffic, player.playing);
   }
 }

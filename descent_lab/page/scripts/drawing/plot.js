@@ -15,7 +15,7 @@ const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: fal
 
 const WIDER_IN_PICTURES = 0.13; // a GIF's font has digits this much wider than the page's
 const MARGIN_STEP = 2; // px, so that a margin does not twitch with every new label
-const TITLE_DEPTH = 1.15; // font sizes that an axis title takes, with its gap
+const TITLE_DEPTH = 1.3; // font sizes that an axis title takes, with its gap
 const DESCENT = 0.3; // font sizes of a label's box that lie empty under its digits
 const CLEARANCE = 6; // px more for a margin that has to grow anyway, to set its title apart
 const WIDEST_MARGIN = 0.45; // of the plot

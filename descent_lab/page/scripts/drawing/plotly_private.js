@@ -31,10 +31,10 @@ export function axisLabels(plot) {
   };
 }
 
-/** The boxes of the numbers on all its axes, from its own corner. @param {PlotElement} plot */
-export function tickBoxes(plot) {
+/** The boxes of all the words that it has written, from its own corner. @param {PlotElement} plot */
+export function textBoxes(plot) {
   const corner = plot.getBoundingClientRect();
-  return Array.from(plot.querySelectorAll('[class$="tick"] text'), (text) => {
+  return Array.from(plot.querySelectorAll('[class$="tick"] text, .textpoint text'), (text) => {
     const { left, top, width, height } = text.getBoundingClientRect();
     return { left: left - corner.left, top: top - corner.top, width, height };
   }).filter((box) => box.width);
