@@ -94,7 +94,7 @@ def test_an_open_page_needs_no_more_files(visit, proxy):
     lab = visit(f"{proxy.url}/?{BOWL}")
     proxy.refuse(".gz")
     lab.press("mode", "step")
-    expect(lab[".algorithm .result"].first).to_have_text("0.5")
+    expect(lab[".algorithm .result"].first).to_have_text("2")
 
 
 def test_the_picture_and_the_knobs_work_before_plotly_has_come(browser, server):

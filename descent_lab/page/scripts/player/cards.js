@@ -20,9 +20,9 @@ function amount(value) {
 
 /** To a thousandth of the view. @param {number} value @param {View} view */
 function coordinate(value, [left, right]) {
-  const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10((right - left) / 1000)) + 1;
-  const isFarOff = Math.abs(value - left) > 1000 * (right - left);
-  return digits < 1 ? "0" : written(value, isFarOff ? 3 : Math.min(digits, 12));
+  if (Math.abs(value - left) > 1000 * (right - left)) return written(value, 3);
+  const unit = 10 ** Math.floor(Math.log10((right - left) / 1000));
+  return written(Math.round(value / unit) * unit, 12);
 }
 
 /** @param {import("../page.js").Page} page @param {number} time */
