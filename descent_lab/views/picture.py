@@ -19,7 +19,7 @@ from descent_lab.views import view_of
 from descent_lab.views.view import Showing
 
 SIZES = (200, 8000)  # px, for each side
-_SIDE_COLUMN = 0.62  # of the view's width, for the model and the curve
+_CURVE_COLUMN = 0.62  # of the view's width
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,8 +39,12 @@ def drawn_runs(scene: Scene) -> list[Drawn]:
 def size_around(scene: Scene, view_size: tuple[int, int], *, with_curve: bool) -> tuple[int, int]:
     """Of a picture in which the view itself has about this size."""
     width, height = view_size
-    has_column = with_curve or _has_model(scene)
-    return round(width * (1 + _SIDE_COLUMN)) if has_column else width, height
+    return round(width * (1 + _column(scene, with_curve=with_curve))), height
+
+
+def _column(scene: Scene, *, with_curve: bool) -> float:
+    """The width beside the view, as a share of its own. A model is as large as its landscape."""
+    return 1 if _has_model(scene) else _CURVE_COLUMN if with_curve else 0
 
 
 def picture(
@@ -67,7 +71,7 @@ def picture(
             is_still=options.is_still,
             legend_room=legend_room,
         )
-        stage, column = drawing.whole.columns(1, _SIDE_COLUMN if beside else 0)
+        stage, column = drawing.whole.columns(1, _column(scene, with_curve=options.with_curve))
         view.draw(showing, drawing, stage)
         for draw, box in zip(
             beside, column.rows(*[1] * len(beside)) if beside else [], strict=True

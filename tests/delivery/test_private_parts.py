@@ -3,24 +3,32 @@
 import pytest
 from numpy.testing import assert_allclose
 
-from descent_lab.hosts.streamlit.private import first_page_html
+from descent_lab.hosts.streamlit.private import ICON_FONT, first_page_html, first_scripts
+from descent_lab.page.assets import PACKAGE
+
+SCRIPTS = PACKAGE / "page/scripts"
 
 
 def with_module(lab, path, function):
     """Calls a function of the module and the stage's plot."""
-    address = next(request for request in lab.requests if request.endswith(path))
+    lab.page.route(
+        "**/source/**",
+        lambda route: route.fulfill(path=SCRIPTS / route.request.url.partition("/source/")[2]),
+    )
+    address = f"{lab.page.url.partition('?')[0]}source/{path}"
     plot = "document.querySelector('.stage .plot')"
     return lab.page.evaluate(f"async (url) => ({function})(await import(url), {plot})", address)
 
 
 def test_plotlys_axes_labels_traces_and_layers(visit):
-    lab = visit("surface=bowl&opt=gd")
+    lab = visit("surface=line-fit&start=-1.6,0&opt=gd")
     found = with_module(
         lab,
-        "plotly_private.js",
+        "drawing/plotly_private.js",
         """(module, plot) => ({
-          labels: module.axisLabels(plot),
-          layout: plot.layout,
+          labels: module.axisLabels(document.querySelector(".model .plot")),
+          layout: document.querySelector(".model .plot").layout,
+          texts: module.textBoxes(plot).length,
           start: module.drawnTraces(plot).find((trace) => trace.uid === "run00").x[0],
           layers: [".contourlayer.mlayer", ".trace[class*=tracerun]"]
             .map((selector) => !!plot.querySelector(selector)),
@@ -30,6 +38,7 @@ def test_plotlys_axes_labels_traces_and_layers(visit):
     edges = [layout["margin"]["l"], layout["height"] - layout["margin"]["b"]]
     assert [labels["left"], labels["bottom"]] == pytest.approx(edges, abs=1)
     assert all(labels[name] for name in ("beside", "below", "hasTitleBeside", "hasTitleBelow"))
+    assert found["texts"] > 5
     assert (found["start"], found["layers"]) == (pytest.approx(-1.6), [True, True])
 
 
@@ -37,7 +46,7 @@ def test_plotlys_camera_and_projection(visit):
     lab = visit("surface=bowl&opt=gd&mode=3d&camera=1,-1,1,0,0,0")
     camera, projection = with_module(
         lab,
-        "plotly_private.js",
+        "drawing/plotly_private.js",
         """(module, plot) => {
           const { scales, matrices } = module.projection(plot);
           return [module.liveCamera(plot), [[...scales], matrices.map((matrix) => matrix.length)]];
@@ -53,6 +62,8 @@ def test_streamlits_page_has_what_the_host_looks_for(visit):
     assert state == "CONNECTED"
     assert lab["#root [data-test-connection-state]"].count() == 1
     assert "</head>" in first_page_html()
+    assert sum(script.stat().st_size for script in first_scripts()) > 1e6
+    assert any(ICON_FONT.removesuffix("{rest}") in request for request in lab.requests)
 
 
 def test_a_mounted_page_can_be_taken_away_whole(visit):

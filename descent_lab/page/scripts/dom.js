@@ -37,6 +37,10 @@ export function patch(element, html) {
   const template = document.createElement("template");
   template.innerHTML = html;
   const focused = document.activeElement;
+  for (const wanted of template.content.querySelectorAll("[data-worded]")) {
+    const old = element.querySelector(`[data-worded="${wanted.getAttribute("data-worded")}"]`);
+    if (old) patchElement(old, /** @type {Element} */ (wanted.cloneNode(true)));
+  }
   patchChildren(element, template.content);
   // An element that is moved loses the focus.
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus();

@@ -113,6 +113,7 @@ export class Page {
     this.controls.update(this.settled);
     this.dialog.update();
     this.#menus.update();
+    this.notices.report(this.source.status);
     if (answered.has("open", "edit", "file", "download", "picture", "animation"))
       this.notices.show(reply.errors);
 

@@ -58,7 +58,9 @@ def _theory(chart: Chart) -> tuple[list[Json], list[Json]]:
     if len(chart.run.knobs) == 1:
         edge = [(place_among(chart.x, known.limit(0)), float(y)) for y in (0, 1)]
         best = place_among(chart.x, known.best_descent), 0.03
-        return [_boundary(edge), _optimum(best)], [_key("2")]
+        return [_boundary(edge), _optimum(best)], [
+            _key("2") | {"x": 0, "y": 0.1, "xanchor": "left", "xshift": 4}
+        ]
     if set(chart.names) != {"alpha", "beta"}:
         return [], []
     order = 1 if chart.names[0] == "alpha" else -1
@@ -85,7 +87,7 @@ def _optimum(best: _Point) -> Json:
 
 
 def _key(limit: str) -> Json:
-    """In the lower right corner, where every run diverges and so nothing is covered."""
+    """At the lower right of a map, where every run diverges. A curve leaves the left free."""
     entries = {"- -": f"αλ<sub>max</sub> = {limit}", "★": _("best in theory")}
     lines = (
         f'<span style="color:{_THEORY}"><b>{mark}</b></span> {words}'

@@ -16,7 +16,7 @@ from descent_lab.views.view import Card, Showing, View, any_surface, ground_part
 
 _HOME = (0.2, -0.93, 1.17, 0, -0.01, 0.05)  # the eye, and the point that it looks at
 _SHAPE = 1.15  # width over height of the picture that the usual camera fills
-_WITH_AXES = 0.8  # of its size on the page, which leaves out the axes
+_WITH_AXES = 0.72  # of its size on the page, which leaves out the axes
 _LINE_WIDTH, _THIN_WIDTH, _FAINT_WIDTH, _BALL = 7, 4, 1, 6  # px
 _RING = {"symbol": "circle-open", "size": 8, "color": style.INK}  # at the start
 _IN_GREY = [[0, "#ffffff"], [1, "#d8d8d8"]]
@@ -54,12 +54,13 @@ def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     place["aspectratio"] = {axis: size * side for axis, side in sides.items()}
     drawing.layout["scene"] = figure["layout"]["scene"] | place
     ground, marks = figure["data"]
-    drawing.add([ground | ({"colorscale": _IN_GREY} if drawing.lines_only else {}), marks], {})
+    drawing.add([ground | ({"colorscale": _IN_GREY} if drawing.lines_only else {})], {})
     # As on screen, thin paths and the marks lie over everything. That takes a second, empty scene,
     # which would not turn with the first.
     on_top = {"scene": "scene2"} if drawing.is_still else {}
     if drawing.is_still:
         drawing.layout["scene2"] = _emptied(drawing.layout["scene"])
+    drawing.add([marks], on_top)
     for drawn in drawing.paths:
         if not len(drawn.trace.path):
             continue

@@ -1,6 +1,6 @@
 // What the page has to say: bad input, a long wait, or a lost connection.
 
-import { add, find } from "../dom.js";
+import { add, find, setText } from "../dom.js";
 
 const PATIENCE = 1200; // ms without a reply before the page says so
 
@@ -23,7 +23,7 @@ export class Notices {
     };
     for (const type of ["request", "reply", "connection"]) source.addEventListener(type, update, { signal });
     for (const type of ["request", "status"])
-      source.addEventListener(type, () => this.#report(source.status), { signal });
+      source.addEventListener(type, () => this.report(source.status), { signal });
     root.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.closest("[data-dismiss]")) this.show([]);
     });
@@ -42,9 +42,9 @@ export class Notices {
   }
 
   /** @param {string} status the server's words on the wait, if it has sent any */
-  #report(status) {
+  report(status) {
     const notice = this.#root.querySelector('[data-notice="waiting"]');
-    if (notice) notice.textContent = status || notice.getAttribute("data-words");
+    if (notice) setText(notice, status || (notice.getAttribute("data-words") ?? ""));
   }
 
   /** @param {string} name @param {boolean} shown */

@@ -26,51 +26,38 @@ export function refine(patch, weights, count) {
   return grid;
 }
 
-/**
- * Marching squares.
- * @param {CanvasPath} pen @param {Float64Array} grid @param {number} level
- * @param {(u: number, v: number) => [number, number]} place from shares of the patch to pixels
- */
+/** @typedef {(u: number, v: number) => [number, number]} Placer from shares of the patch to pixels */
+
+/** @param {CanvasPath} pen @param {Float64Array} grid @param {number} level @param {Placer} place */
 export function traceLevel(pen, grid, level, place) {
+  march(grid, level, (count, u, v) => pen[count % 2 ? "lineTo" : "moveTo"](...place(u, v)), false);
+}
+
+/** The ground above 0, as a polygon in each cell. @param {CanvasPath} pen @param {Float64Array} grid @param {Placer} place */
+export function traceRegion(pen, grid, place) {
+  march(grid, 0, (count, u, v) => pen[count ? "lineTo" : "moveTo"](...place(u, v)), true);
+}
+
+/**
+ * Marching squares: goes round each cell, and visits the points at which it crosses the level.
+ * @param {Float64Array} grid @param {number} level
+ * @param {(count: number, u: number, v: number) => void} visit with the count of that cell's earlier points
+ * @param {boolean} withCorners those above the level are visited too
+ */
+function march(grid, level, visit, withCorners) {
   const size = Math.sqrt(grid.length);
   for (let j = 0; j < size - 1; j++) {
     for (let i = 0; i < size - 1; i++) {
-      let drawing = false;
+      let count = 0;
       for (let edge = 0; edge < 4; edge++) {
         const [a, b] = [CORNERS[edge], CORNERS[edge + 1]];
         const from = grid[(j + a[1]) * size + i + a[0]] - level;
         const to = grid[(j + b[1]) * size + i + b[0]] - level;
+        if (withCorners && from >= 0) visit(count++, (i + a[0]) / (size - 1), (j + a[1]) / (size - 1));
         if (from < 0 === to < 0) continue;
         const share = from / (from - to);
         const [u, v] = [i + a[0] + share * (b[0] - a[0]), j + a[1] + share * (b[1] - a[1])];
-        pen[drawing ? "lineTo" : "moveTo"](...place(u / (size - 1), v / (size - 1)));
-        drawing = !drawing;
-      }
-    }
-  }
-}
-
-/**
- * The ground above 0, as a polygon in each cell.
- * @param {CanvasPath} pen @param {Float64Array} grid
- * @param {(u: number, v: number) => [number, number]} place from shares of the patch to pixels
- */
-export function traceRegion(pen, grid, place) {
-  const size = Math.sqrt(grid.length);
-  for (let j = 0; j < size - 1; j++) {
-    for (let i = 0; i < size - 1; i++) {
-      let drawing = false;
-      for (let edge = 0; edge < 4; edge++) {
-        const [a, b] = [CORNERS[edge], CORNERS[edge + 1]];
-        const [from, to] = [a, b].map(([across, up]) => grid[(j + up) * size + i + across]);
-        for (const share of [
-          ...(from > 0 ? [0] : []),
-          ...(from > 0 !== to > 0 ? [from / (from - to)] : []),
-        ]) {
-          const [u, v] = [i + a[0] + share * (b[0] - a[0]), j + a[1] + share * (b[1] - a[1])];
-          pen[drawing ? "lineTo" : "moveTo"](...place(u / (size - 1), v / (size - 1)));
-          drawing = true;
-        }
+        visit(count++, u / (size - 1), v / (size - 1));
       }
     }
   }
