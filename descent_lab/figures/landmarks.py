@@ -24,15 +24,20 @@ def landmark_names(surface: Surface, view: View) -> list[Json]:
     """Each name is written once, at whichever of its places has most room."""
     points, lowest = landmarks(surface, view), lowest_minima(surface, surface.view)
     minima = [point for point in points if point.kind == "minimum"]
-    saddles = [point for point in points if point.kind == "saddle"]
+    saddles, peaks = ([p for p in points if p.kind == kind] for kind in ("saddle", "maximum"))
     local = [point for point in minima if lowest and is_above(surface, point, lowest[0])]
     named = {
         _("minimum"): [point for point in minima if point not in local],
         _("local minimum"): local,
-        _("saddle"): saddles if len(saddles) == 1 else [],  # where it is what the surface is about
+        _("saddle"): saddles if len(points) <= _CROWD else [],
+        _("maximum"): peaks if len(points) <= _CROWD else [],
     }
     return [
-        {"text": text, "places": [[p.x, p.y] for p in found[:: 1 + len(found) // _MOST_PLACES]]}
+        {
+            "text": text,
+            "isMinimum": found[0].kind == "minimum",
+            "places": [[p.x, p.y] for p in found[:: 1 + len(found) // _MOST_PLACES]],
+        }
         for text, found in named.items()
         if found
     ]

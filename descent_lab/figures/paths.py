@@ -45,6 +45,7 @@ def looks(slots: tuple[int, ...], names: tuple[str, ...], colour: str = "") -> l
                 "name": name,
                 "slot": slot,
                 "colour": line["color"],
+                "nameColour": style.looks(slot)[0]["color"],  # which suits the theme, on a map too
                 "outline": style.SHAPES[slot][1],
                 "halo": unnamed | {"line": style.halo(on_a_map=bool(colour))},
                 "stripes": unnamed | {"line": line | {"dash": style.stripes(place, len(slots))}},

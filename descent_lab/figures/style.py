@@ -70,7 +70,11 @@ def layout(**more: object) -> Json:
         "font": {"family": "var(--font)", "color": MUTED, "size": "var(--type)"},
         "showlegend": False,
         "hovermode": "closest",
-        "hoverlabel": {"bgcolor": PAPER, "bordercolor": LINE, "font": {"color": INK}},
+        "hoverlabel": {
+            "bgcolor": PAPER,
+            "bordercolor": LINE,
+            "font": {"color": INK, "family": "var(--font)", "size": "var(--type)"},
+        },
         **more,
     }
 

@@ -169,8 +169,10 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
             return _("Frozen on the slope: its steps have died away")
         case Outcome.UNFINISHED if _is_jittering(trace):
             return _("Out of steps, still going to and fro")
+        case Outcome.UNFINISHED if last and trace.loss[-1] < trace.loss[-2]:
+            return _("Out of steps, still going downhill")
         case Outcome.UNFINISHED:
-            return _("Out of steps before it arrived")
+            return _("Out of steps, still moving")
 
 
 def plane_words(scene: Scene) -> str:

@@ -87,7 +87,7 @@ def test_a_card_follows_the_play_bar(visit):
         lab["[data-play=scrub]"].fill(str(step))
         assert (lab[".now"].inner_text(), lab[".outcome"].inner_text()) == (now, outcome)
     lab.type("steps", "5")
-    expect(lab[".outcome"]).to_have_text("Out of steps before it arrived")
+    expect(lab[".outcome"]).to_have_text("Out of steps, still going downhill")
 
 
 def test_the_fitted_line_is_that_of_the_step_on_show(visit):

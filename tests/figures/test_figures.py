@@ -83,9 +83,9 @@ def test_the_arrows_point_downhill():
 @pytest.mark.parametrize(
     ("key", "names"),
     [
-        ("himmelblau", {"minimum": 4}),
+        ("himmelblau", {"minimum": 4, "saddle": 4, "maximum": 1}),
         ("two-pits", {"minimum": 1, "local minimum": 1, "saddle": 1}),
-        ("six-hump-camel", {"minimum": 2, "local minimum": 4}),
+        ("six-hump-camel", {"minimum": 2, "local minimum": 4, "saddle": 7, "maximum": 2}),
         ("saddle", {"saddle": 1}),
     ],
 )

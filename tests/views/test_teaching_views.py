@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from numpy.testing import assert_allclose
 
 from descent_lab.experiments.paths import anatomy
@@ -104,3 +105,17 @@ def test_one_step_opens_on_one_scale_with_every_part_in_sight(link):
     for run in scene.runs[:2]:
         for vector in anatomy(scene.setup, run).parts.values():
             assert np.hypot(*vector[:, row]) > first / 5
+
+
+def test_the_quickest_into_a_lowest_minimum_wins():
+    """Newton's method is quickest, but ends in the shallow pit."""
+    reply = answer(
+        request("surface=two-pits&mode=race&opt=newton&opt=momentum:alpha=0.02,beta=0.8")
+    )
+    rows = BeautifulSoup(json.loads(reply.parts["html.explain"].text), "html.parser").select(
+        "[scope=row]"
+    )
+    assert [row.get_text(" ", strip=True) for row in rows] == [
+        "Newton local minimum",
+        "Momentum wins",
+    ]

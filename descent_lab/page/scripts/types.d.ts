@@ -49,6 +49,7 @@ interface Look {
   /** What edits call this run. */
   slot: number;
   colour: string;
+  nameColour: string;
   outline: string;
   halo: Json;
   line: Json;
@@ -127,5 +128,6 @@ declare const Plotly: {
   react(element: HTMLElement, data: Json[], layout: Json, config: Json): Promise<PlotElement>;
   animate(element: HTMLElement, frame: Json, options: Json): Promise<void>;
   toImage(figure: Json, options: Json): Promise<string>;
+  Fx: { unhover(element: HTMLElement): void };
   purge(element: HTMLElement): void;
 };

@@ -1,7 +1,8 @@
 """Every run measured in the same way, and tuned on request."""
 
 from descent_lab.experiments import race
-from descent_lab.figures.words import run_names, short_number
+from descent_lab.experiments.paths import traces
+from descent_lab.figures.words import is_local, run_names, short_number
 from descent_lab.language import _
 from descent_lab.scene import Scene
 from descent_lab.scene.undo import undoable
@@ -14,15 +15,23 @@ _NONE = "–"
 
 def _card(showing: Showing) -> Card:
     scene, rows = showing.scene, []
-    for run, slot, name in zip(scene.runs, scene.slots, run_names(scene), strict=True):
-        found = race.result(scene.setup, run)
+    results = [race.result(scene.setup, run) for run in scene.runs]
+    are_local = [is_local(scene.landscape, trace) for trace in traces(scene)]
+    # A quick way into the wrong pit is no win.
+    costs = [
+        None if local else found.evaluations
+        for found, local in zip(results, are_local, strict=True)
+    ]
+    least = min((cost for cost in costs if cost is not None), default=-1)
+    for index, (found, name) in enumerate(zip(results, run_names(scene), strict=True)):
+        verdict = _("wins") if costs[index] == least and len(costs) > 1 else ""
         cells = [
             _NONE if found.steps is None else found.steps,
             _NONE if found.evaluations is None else found.evaluations,
             _NONE if found.loss is None else short_number(found.loss),
             f"{found.successes:.0%}",
         ]
-        rows.append((slot, name, cells))
+        rows.append((scene.slots[index], name, verdict, are_local[index], cells))
     numbers = {"trials": race.ROUNDS * race.TRIALS, "budget": scene.steps, "starts": race.STARTS}
     return Card("views/race/card.html", {"rows": rows, **numbers})
 

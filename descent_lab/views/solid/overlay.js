@@ -103,12 +103,11 @@ export class Overlay {
       Object.assign(sheet.pen, { fillStyle: halo, strokeStyle: ink, lineWidth: 3 }).fill();
       sheet.pen.stroke();
     }
-    // A run that has left the ground is named where it did so.
-    const heads = paths.map(
-      (path, i) =>
-        placeRun(path, time) ?? lines[i].flat().filter(isBelowCeiling).slice(-1).map(place)[0] ?? null,
-    );
-    for (const [i, head] of heads.entries()) if (head) sheet.mark(paths[i].look, head, ball);
+    const heads = paths.map((path, i) => {
+      const head = placeRun(path, time);
+      if (head) sheet.mark(path.look, head, ball);
+      return head ?? this.#drawExit(path.look, lines[i].flat().filter(isBelowCeiling).slice(-2).map(place));
+    });
 
     const panel = { left: 0, top: 0, width: plot.width, height: plot.height };
     const beside = (/** @type {([number, number] | null)[]} */ points) => ({
@@ -138,6 +137,13 @@ export class Overlay {
       traffic,
       player.playing,
     );
+  }
+
+  /** Gives its place. @param {Look} look @param {([number, number] | null)[]} last the two last corners of its line */
+  #drawExit(look, [before, end]) {
+    if (!(before && end)) return null;
+    this.#sheet.arrow(look, end, (Math.atan2(end[0] - before[0], before[1] - end[1]) * 180) / Math.PI);
+    return end;
   }
 
   /** @param {Point[][][]} lines @param {Traffic} traffic @param {(point: Point) => [number, number] | null} place @param {number} time */

@@ -25,7 +25,7 @@ class Arrow:
 
 
 def part_names() -> dict[str, str]:
-    return {"momentum": _("momentum"), "gradient": _("gradient"), "decay": _("decay")}
+    return {"momentum": _("momentum"), "gradient": _("gradient step"), "decay": _("decay")}
 
 
 @np.errstate(all="ignore")

@@ -218,6 +218,7 @@ export class ContourView {
     this.#look(
       /** @type {View} */ (panel.view.map((bound, i) => held[i >> 1] + (bound - now[i >> 1]) / factor)),
     );
+    this.plot.unhover(); // the first finger may have brought up a label
     this.#page.draw();
   }
 

@@ -82,8 +82,11 @@ export class Curve {
     for (const { values: loss, look } of this.#lines()) {
       const at = Math.min(time, loss.length - 1);
       const scaled = Float64Array.of(this.#scaled(loss[Math.floor(at)]), this.#scaled(loss[Math.ceil(at)]));
-      const height = Math.min(Math.max(between(scaled, at % 1), panel.view[2]), panel.view[3]);
-      if (!Number.isNaN(height)) this.#sheet.mark(look, toPixels(panel, at, height), 10);
+      const value = between(scaled, at % 1);
+      const height = Math.min(Math.max(value, panel.view[2]), panel.view[3]);
+      if (height === value) this.#sheet.mark(look, toPixels(panel, at, height), 10);
+      else if (!Number.isNaN(value))
+        this.#sheet.arrow(look, toPixels(panel, at, height), value > height ? 0 : 180);
     }
   }
 

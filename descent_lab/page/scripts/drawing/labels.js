@@ -5,7 +5,7 @@ import { bestPlace } from "./placing.js";
 
 const LINE_HEIGHT = 1.2;
 const MATHS = '"Descent Maths", serif';
-const WEIGHTS = { run: "700", start: "700", place: "600", axis: "italic 700" };
+const WEIGHTS = { run: "700", start: "700", place: "600", aside: "400", axis: "italic 700" };
 
 /**
  * @typedef {object} Label

@@ -42,7 +42,7 @@ export class Names {
       const { panel, path } = trail;
       /** @type {[number, number] | null} */
       const point = split ? [panel.left + panel.width / 2, panel.top] : time > 0 ? trail.head(time) : null;
-      const { name: text, colour } = path.look;
+      const { name: text, nameColour: colour } = path.look;
       return { text, colour, kind: "run", points: point ? [point] : [], radius: trail.headSize / 2, panel };
     });
     const start = {
@@ -52,9 +52,9 @@ export class Names {
       radius: star + RING,
       panel: first,
     };
-    const places = parts.ground.names.map((/** @type {Json} */ { text, places }) => ({
+    const places = parts.ground.names.map((/** @type {Json} */ { text, places, isMinimum }) => ({
       text,
-      kind: "place",
+      kind: isMinimum ? "place" : "aside",
       points: seen(first, places),
       radius: star,
       panel: first,

@@ -63,6 +63,7 @@ export async function animationOf(page, progress) {
   });
   const backdrop = canvas.toDataURL();
 
+  const { start, startHint } = shown[0].dataset;
   const frames = [];
   const last = view?.pace ? Math.min(player.steps, FRAMES / 5) : player.steps;
   for (let frame = 0; frame < FRAMES; frame++) {
@@ -71,6 +72,7 @@ export async function animationOf(page, progress) {
     sheet.clear(width, height);
     await eachOf(".sheet:not(.still)", copy);
     await eachOf(".label:not([hidden])", (label, [x, y, , down]) => {
+      const words = label.textContent === startHint ? start : label.textContent; // nobody can drag a GIF
       const { font, color } = getComputedStyle(label);
       Object.assign(pen, {
         font,
@@ -78,8 +80,8 @@ export async function animationOf(page, progress) {
         lineWidth: 4,
         strokeStyle: theme.paint("var(--halo)"),
       });
-      pen.strokeText(label.textContent, x, y + down / 2);
-      Object.assign(pen, { fillStyle: color }).fillText(label.textContent, x, y + down / 2);
+      pen.strokeText(words, x, y + down / 2);
+      Object.assign(pen, { fillStyle: color }).fillText(words, x, y + down / 2);
     });
     frames.push(canvas.toDataURL());
     progress(frame / FRAMES);

@@ -147,6 +147,10 @@ export class Plot {
     Plotly.animate(this.element, { traces, data }, AT_ONCE).then(done, done);
   }
 
+  unhover() {
+    if (this.element.data) Plotly.Fx.unhover(this.element);
+  }
+
   close() {
     this.observer.disconnect();
     if (this.element.data) Plotly.purge(this.element);

@@ -2,6 +2,8 @@
 
 import { add } from "../dom.js";
 
+const ARROW = "M0,0L-1.41,1.41Q0,1 1.41,1.41Z"; // as Plotly draws "arrow-wide"
+
 /** @type {Map<string, Path2D>} */
 const outlines = new Map();
 
@@ -46,6 +48,11 @@ export class Sheet {
     pen.setLineDash(dash ? dash.split(",").map(Number.parseFloat) : []);
     Object.assign(pen, { strokeStyle: color, lineWidth: width }).stroke(outline);
     pen.setLineDash([]);
+  }
+
+  /** Where a run leaves the picture. @param {Look} look @param {[number, number]} at @param {number} degrees from straight up */
+  arrow(look, at, degrees) {
+    this.mark({ ...look, outline: ARROW }, at, look.exits.marker.size, degrees);
   }
 
   /** A run's shape. @param {Look} look @param {[number, number]} at @param {number} size */

@@ -7,7 +7,6 @@ const DOT = 6;
 const BALL = 13;
 const RIM = 7; // px by which a head shows around one that lies on it
 const MOST_RIMS = 3;
-const ARROW = "M0,0L-1.41,1.41Q0,1 1.41,1.41Z"; // as Plotly draws "arrow-wide"
 const SAME_SPOT = 0.5; // px
 const REACH = 5; // views on each side: more than one pan can uncover, and less than Plotly clips at
 
@@ -156,7 +155,7 @@ export class Trail {
     if (ball) sheet.mark(look, toPixels(panel, ...ball), this.headSize);
     for (const exit of this.exits) {
       const at = toPixels(panel, exit.x, exit.y);
-      if (exit.row <= time) sheet.mark({ ...look, outline: ARROW }, at, look.exits.marker.size, exit.angle);
+      if (exit.row <= time) sheet.arrow(look, at, exit.angle);
     }
   }
 }
