@@ -29,6 +29,7 @@ FEATURES = [
     ("contour, 6 runs", "surface=branin&steps={n}" + SIX, 500, ["run"]),
     ("side by side, 6 runs", "surface=booth&mode=side&steps={n}" + SIX, 500, None),
     ("3D, 6 runs", "surface=mccormick&mode=3d&steps={n}" + SIX, 500, None),
+    ("swarm", "surface=booth&opt=nadam&mode=swarm&steps={n}", 500, None),
     ("one step", "surface=matyas&mode=step&steps={n}", 500, None),
     ("new formula", FORMULA + "&steps={n}", 300, ["run"]),
     ("typed rule", "surface=branin&rule=r:θ-=α∇L(θ+0.{n}g/(1+‖g‖))&opt=r&steps={n}", 300, ["run"]),
@@ -174,13 +175,9 @@ def first():
                 )
 
             def surface(key):
-                return measure.timed(
-                    page,
-                    lambda: page.select_option("[data-edit=surface]", key),
-                    "change",
-                    contour,
-                    600,
-                )
+                page.click("[data-dialog=surfaces]")
+                choice = page.wait_for_selector(f"dialog[open] [data-edit=surface][value={key}]")
+                return measure.timed(page, choice.click, "click", contour, 600)
 
             def lesson(key):
                 go(page, f"lesson={key}")

@@ -90,6 +90,11 @@ def test_a_card_follows_the_play_bar(visit):
     expect(lab[".outcome"]).to_have_text("Out of steps, still going downhill")
 
 
+def test_a_card_gives_each_coordinate_to_its_own_axis_of_the_view(visit):
+    link = "?formula=x^2%2B(y-50000)^2&view=-2,2,49998,50002&start=1,50001&opt=gd:alpha=0.1&at=2"
+    assert visit(link)[".now"].inner_text() == "(0.64, 50000.64) · loss 0.819"
+
+
 def test_the_fitted_line_is_that_of_the_step_on_show(visit):
     lab = visit("surface=line-fit&start=-1,0.5&opt=gd&at=0")
     expect(lab["[data-testid=fit]"]).to_have_text("Step 0: y = −1 × x + 0.5")

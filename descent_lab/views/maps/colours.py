@@ -126,7 +126,10 @@ def key_of(chart: Chart) -> Key:
         (_UNDEFINED, _("Leaves the domain"), sample.leaves_domain.any()),
     ]
     return Key(
-        bars, hue_title, hues, [(PALETTE[place], words) for place, words, _seen in others if _seen]
+        bars,
+        hue_title,
+        hues,
+        [(PALETTE[place], words) for place, words, is_met in others if is_met],
     )
 
 

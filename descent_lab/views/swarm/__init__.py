@@ -29,10 +29,8 @@ def _parts(showing: Showing) -> dict[str, Part]:
 def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     """Paused, each run has a short trail. At the end it has its whole path."""
     scene = showing.scene
-    found, is_paused = (
-        flight(*_swarm_of(scene)),
-        drawing.step is not None and drawing.step < scene.steps,
-    )
+    found = flight(*_swarm_of(scene))
+    is_paused = drawing.step is not None and drawing.step < scene.steps
     last = int(np.searchsorted(found.steps, drawing.step or 0, "right")) if is_paused else None
     points = found.points()[max(last - 1 - TRAIL, 0) if last else 0 : last]
     lifted = np.concatenate([points, np.full_like(points[:1], np.nan)])  # NaN lifts the pen

@@ -21,11 +21,8 @@ TRAIL = 3  # frames behind each dot
 _MOST_RUNS, _FEWEST_RUNS = 2000, 100
 _MOST_WORK = 6e8  # in the units of `batch_work`; a dearer run gets a smaller swarm
 _MOST_NUMBERS = 2_000_000  # of the paths that are held at once
-_FRAMES = (
-    144,
-    72,
-    36,
-)  # the first that fits is sent. The last always does: 2000 × 2 × 36 × 2 bytes
+# The first that fits is sent. The last always does: 2000 runs × 2 axes × 36 frames × 2 bytes.
+_FRAMES = (144, 72, 36)
 _GRAIN = 2000  # places across the view's longer side, which is finer than its pixels
 _GONE = 2**15 - 1  # the place of a run that has ended, or is too far away to count
 # Multiples of these fill a square evenly, without the rows of a grid. They are 1/ρ and 1/ρ², where

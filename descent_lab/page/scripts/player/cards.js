@@ -18,10 +18,10 @@ function amount(value) {
   return isLarge ? value.toFixed(0).replace("-", "−") : written(value, FIT_DIGITS);
 }
 
-/** To a thousandth of the view. @param {number} value @param {View} view */
-function coordinate(value, [left, right]) {
-  if (Math.abs(value - left) > 1000 * (right - left)) return written(value, 3);
-  const unit = 10 ** Math.floor(Math.log10((right - left) / 1000));
+/** To a thousandth of the view. @param {number} value @param {number} low @param {number} high */
+function coordinate(value, low, high) {
+  if (Math.abs(value - low) > 1000 * (high - low)) return written(value, 3);
+  const unit = 10 ** Math.floor(Math.log10((high - low) / 1000));
   return written(Math.round(value / unit) * unit, 12);
 }
 
@@ -29,13 +29,14 @@ function coordinate(value, [left, right]) {
 export function showCards({ root, paths, facts }, time) {
   const { loss: lossWord, waiting = "", moving = "" } = find(root, ".runs").dataset;
   const step = Math.floor(time);
+  const [left, right, bottom, top] = facts.view;
   for (const [index, { x, y, loss, data }] of paths.entries()) {
     const row = Math.min(step, loss.length - 1);
     // With many parameters, x and y are only a shadow of the point.
     const place =
       facts.fixed || row < 0
         ? ""
-        : `(${coordinate(x[row], facts.view)}, ${coordinate(y[row], facts.view)}) · `;
+        : `(${coordinate(x[row], left, right)}, ${coordinate(y[row], bottom, top)}) · `;
     setText(
       find(root, `[data-now-of="${index}"]`),
       row < 0 ? "" : `${place}${lossWord} ${written(loss[row], 3)}`,
