@@ -60,7 +60,7 @@ def test_one_step_shows_both_gradients_of_a_rule(visit):
     ("link", "words"),
     [
         ("surface=ravine&opt=momentum&mode=rates", ["Diverges", "best in theory", ">loss<"]),
-        ("opt=gd&opt=momentum&mode=step&at=10", ["Momentum: 9 → 10", ">gradient<"]),
+        ("opt=gd&opt=momentum&mode=step&at=10", ["Momentum: 9 → 10", ">gradient step<"]),
         ("surface=snake&steps=9&opt=gd&opt=gd:alpha=1e-4", ["and the snake", "α = 0.0001"]),
         ("surface=bowl&mode=3d", ["Adam"]),
     ],

@@ -91,8 +91,8 @@ def test_a_card_follows_the_play_bar(visit):
 
 
 def test_a_card_gives_each_coordinate_to_its_own_axis_of_the_view(visit):
-    link = "?formula=x^2%2B(y-50000)^2&view=-2,2,49998,50002&start=1,50001&opt=gd:alpha=0.1&at=2"
-    assert visit(link)[".now"].inner_text() == "(0.64, 50000.64) · loss 0.819"
+    link = "formula=x^2%2B(y-5000)^2&view=-2,2,4998,5002&start=1,5001&opt=gd:alpha=0.1&at=2"
+    assert visit(link)[".now"].inner_text() == "(0.64, 5000.64) · loss 0.819"
 
 
 def test_the_fitted_line_is_that_of_the_step_on_show(visit):

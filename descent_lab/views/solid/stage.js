@@ -43,6 +43,7 @@ export default class SolidView {
   #watch = 0;
   #wheelTimer = 0;
   #page;
+  #layer;
   #plot;
   #overlay;
 
@@ -72,11 +73,7 @@ export default class SolidView {
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
       addEventListener(type, (event) => this.#release(event), options);
     }
-    Object.assign(layer, {
-      tabIndex: 0,
-      role: "application",
-      ariaLabel: wordsOf(page).turnHelp,
-    });
+    this.#layer = Object.assign(layer, { tabIndex: 0, role: "application" });
     layer.addEventListener("keydown", (event) => this.#key(event));
     // The camera glides on after a drag, and Plotly has no event for that.
     let seen = "";
@@ -91,6 +88,7 @@ export default class SolidView {
 
   draw() {
     const { parts, paths, theme, settled } = this.#page;
+    this.#layer.ariaLabel = wordsOf(this.#page).turnHelp ?? null; // the language may have changed
     if (this.#held.size) return;
     if (settled) this.#camera = parts.camera;
     const runs = ["predict", "watch"].includes(this.#page.lesson.phase) ? [] : paths;
