@@ -131,8 +131,8 @@ def test_a_visitor_outlives_their_replica(visit, replicas, names):
             assert (reply.headers["X-Cache"], reply.headers["Content-Encoding"]) == ("HIT", "gzip")
 
         # Only the visitor's replica has the page's files. This address is not in the cache yet.
-        styles = next(request for request in lab.requests if request.endswith("page.css"))
-        with urllib.request.urlopen(f"{styles}?uncached") as reply:
+        bundle = next(request for request in lab.requests if request.endswith("page.json.gz"))
+        with urllib.request.urlopen(f"{bundle}?uncached") as reply:
             replicas[reply.headers["X-Replica"].rpartition(":")[2]].kill()
         lab.type("knob.0.alpha", "0.25")
         assert lab.paths()[0][1] == [0.5, 0.5]

@@ -24,7 +24,8 @@ export function add(parent, tag, className) {
 export function setText(node, text) {
   if (node.textContent === text) return;
   // A new node would cost the browser more than new words in the old one.
-  if (text && node.firstChild instanceof Text && !node.firstChild.nextSibling) node.firstChild.data = text;
+  const old = node.firstChild;
+  if (text && old?.nodeName === "#text" && !old.nextSibling) old.nodeValue = text;
   else node.textContent = text;
 }
 
