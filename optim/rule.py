@@ -50,7 +50,10 @@ class Rule:
 
     def __post_init__(self) -> None:
         if THETA not in self.assigned:
-            raise RuleError("A rule has to assign θ, as in θ ← θ − α g.")
+            raise RuleError(
+                "A rule has to assign θ, as in θ ← θ − α g. Call it θ, x or w, with no index or "
+                "ending such as _j or _new."
+            )
         for line in self.lines:
             if line.name == STEP_NUMBER:
                 raise RuleError("t counts the steps by itself. Use another letter.", line.tree)

@@ -221,6 +221,8 @@ theta += - learning_rate * m_t / (np.sqrt(v_t) + eps)"""
         ("1. g = compute_gradient(x)\n2. x = x - lr*g", "gd"),
         (r"\State $\hat{m_t} \gets g_t$ \State $x_t \gets x_{t-1} - \eta \hat{m_t}$", "gd"),
         ("with torch.no_grad():\n  buf = mu * buf + p.grad\n  p -= lr * buf", "momentum"),
+        ("beta = beta - eta * grad(beta)", "gd"),
+        ("x = x - step * g.", "gd"),
         ("s += g^2; θ -= η g / sqrt(s + ε)", None),
         ("θ -= α clip(g, -1e6, 1e6)", None),
         ("θ -= α g where(t > 500; 0,1; 1)", None),
@@ -233,7 +235,13 @@ def test_a_rule_is_recognised_however_it_is_written(text, key):
 
 
 @pytest.mark.parametrize(
-    "text", ["θ -= α g / sqrt(i)", "θ_{n+1} = θ_n - α g / √n", "θ -= α g * e^(-ln(t^{(1)})/2)"]
+    "text",
+    [
+        "θ -= α g / sqrt(i)",
+        "θ -= α g / it^0.5",
+        "θ_{n+1} = θ_n - α g / √n",
+        "θ -= α g * e^(-ln(t^{(1)})/2)",
+    ],
 )
 def test_the_step_may_have_another_letter(text):
     assert_allclose(
@@ -244,6 +252,14 @@ def test_the_step_may_have_another_letter(text):
 def test_a_position_that_is_told_to_begin_at_zero_does():
     rule = read_optimizer("mine", "y_0 = 0; y_{t+1} = x_t − s g; x_{t+1} = 2y_{t+1} − y_t")
     assert_allclose(run(rule, SURFACES["bowl"], (1, 0), 1, s=0.1).path[1], [2 * 0.8 - 0, 0])
+
+
+@pytest.mark.parametrize("gradient", ["p.grad", "grad", "dL/dp", "∇L"])
+def test_a_gradient_without_a_point_stays_as_it_was_when_theta_moves(gradient):
+    """On x² + y² from x = 1, the first step leaves m = 2, and the next gradient is 1.6."""
+    rule = read_optimizer("mine", f"p -= lr * ({gradient} + m)\nm = {gradient}")
+    path = run(rule, SURFACES["bowl"], (1, 0), 2, **{rule.knobs[0].name: 0.1}).path
+    assert_allclose(path[:, 0], [1, 0.8, 0.8 - 0.1 * (1.6 + 2)])
 
 
 def test_a_pasted_function_keeps_its_defaults():
@@ -329,6 +345,12 @@ def test_both_gradients_of_a_step_see_the_same_batch_and_task():
         ("θ -= 0.5^(t // 10) g", "floor", "//"),
         ("b^2 = b^2 + g^2; θ -= α g / b", "For a square", "^2 ="),
         (r"θ -= α g / sqrt(\sum_{i} g^2)", "running total", r"\sum_"),
+        ("m = b*m + g; θ -= lr/(1 - b**step) * m", "counts the steps, write t", "step"),
+        ("x = x - a*g/sqrt(k)", "counts the steps, write t", "k"),
+        ("x -= lr*g/(1 + decay*n)", "counts the steps, write t", "n"),
+        ("g = 2*grad + m; p -= lr*g; m = gradient", "has moved by here", "gradient"),
+        ("x = x - lr*df/dx; y = y - lr*df/dy", "one line moves them all", "/dy"),
+        ("w_new = w_old - lr*g", "no index or ending", None),
         ("θ -= α Δ", "not expected", "Δ"),
         ("θ = α", "needs a vector", "α"),
         ("t = 2t; θ -= α g", "counts the steps", "2t"),

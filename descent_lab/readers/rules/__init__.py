@@ -30,7 +30,7 @@ from landscapes.reader.nodes import place_of, placed
 from landscapes.reader.pasted import essentials
 from optim import Optimizer, Rule
 from optim.custom import custom_optimizer
-from optim.rule import Assignment, RuleError
+from optim.rule import THETA, Assignment, RuleError
 
 LONGEST = 1000  # characters
 MOST_LINES, MOST_OPERATIONS, MOST_KNOBS, MOST_EVALUATIONS = 24, 120, 8, 4
@@ -71,7 +71,10 @@ def _read_rule(text: str) -> Rule:
     names = our_names(statements)
     targets = [renamed(statement.target, names).text for statement in statements]
     bodies = ([renamed(token, names) for token in statement.body] for statement in statements)
-    trees = [parse(resolved(body, targets, text), text) for body in bodies]
+    trees = [
+        parse(resolved(body, targets, text, has_moved=THETA in targets[:line]), text)
+        for line, body in enumerate(bodies)
+    ]
     for statement, tree in zip(statements, trees, strict=True):
         placed(tree, place_of(tree) or statement.target.place)  # a lone number has no place
     # Counted before anything walks the trees, which bounds how deep that recurses.

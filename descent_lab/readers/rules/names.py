@@ -84,14 +84,16 @@ def _suffix(end: int, rest: list[Token], *, is_function: bool) -> tuple[str, int
     return "", 1  # as in Python's lambda_
 
 
-def resolved(tokens: list[Token], targets: Collection[str], text: str) -> list[Token]:
-    """The grammar's input."""
+def resolved(
+    tokens: list[Token], targets: Collection[str], text: str, *, has_moved: bool
+) -> list[Token]:
+    """The grammar's input, for a line that may come after the one at which θ has moved."""
     assigned = {target.partition("@")[0] for target in targets}
     rest, named = list(tokens), list[Token]()
     while rest:
         token = rest.pop(0)
         if token.kind == "∇" or (token.text in _GRADIENTS and token.text not in assigned):
-            named += _gradient(token, rest)
+            named += _gradient(token, rest, assigned, has_moved=has_moved)
         elif token.kind in ("√", "∛"):
             named.append(replace(token, kind="FUNC", text="sqrt" if token.kind == "√" else "cbrt"))
         elif token.kind == "NAME":
@@ -112,8 +114,10 @@ def _opens(rest: list[Token], at: int | None = None) -> bool:
     return bool(rest) and rest[0].kind in OPENERS and at in (None, rest[0].start)
 
 
-def _gradient(nabla: Token, rest: list[Token]) -> list[Token]:
-    """∇_θ f_t(…) and its like. Without a point, it is taken at θ."""
+def _gradient(
+    nabla: Token, rest: list[Token], assigned: set[str], *, has_moved: bool
+) -> list[Token]:
+    """∇_θ f_t(…) and its like. Without a point, as in p.grad, it is where the step began."""
     if rest[1:] and rest[0].kind == "_":
         del rest[: len(bracketed(rest[1:])) + 3 if _opens(rest[1:]) else 2]
         if _names_the_loss(rest):
@@ -123,6 +127,10 @@ def _gradient(nabla: Token, rest: list[Token]) -> list[Token]:
     function = replace(nabla, kind="FUNC", text="grad")
     if _opens(rest):
         return [function]
+    if has_moved and GRADIENT in assigned:
+        raise FormulaError("θ has moved by here. Name this gradient before it does.", nabla.place)
+    if has_moved:
+        return [replace(nabla, kind="NAME", text=GRADIENT)]
     point = (("(", "("), ("NAME", THETA), (")", ")"))
     return [function, *(replace(nabla, kind=kind, text=text) for kind, text in point)]
 

@@ -13,7 +13,7 @@ from optim.rule import GRADIENT, STEP_NUMBER, THETA
 
 _PARAMETERS = (THETA, "x", "w", "W", "X", "params", "param", "weights")  # the first one assigned
 _GRADIENTS = ("grads", "gradients")
-_COUNTERS = ("i", "iter", "iteration", "epoch")
+_COUNTERS = ("i", "it", "iter", "iteration", "epoch")
 
 _ANY_THETA = r"(?:θ|\\?theta|[xwWp]|params?)"
 _D = r"(?:∂|\\partial|\\mathrm\{d\}|(?<![^\W\d_])d)\s*"
@@ -25,6 +25,7 @@ _SQUARED = r"(?:²|\^2|\^\{2\})"
 _SPELLINGS = {
     r"\\(?:begin|end)\s*\{(?:align(?:ed)?|gather(?:ed)?|split)\*?\}": "",
     r"(?m)^ *\d+[.:)] +(?=\S)|\\(?:State|STATE)\b|\bwith\s+torch\.no_grad\(\)\s*:": "",
+    r"(?m)\.(?=\s*$)(?<!\.\.)": "",  # the full stop of the sentence that a formula ends
     r"\bdef\s+\w+\s*\([^()]*\)\s*:": "",
     r"\breturn\s+\w+(?:\s*,\s*\w+)*\s*$": "",
     rf"\b{_ANY_THETA}\.grad\b": "∇L",
@@ -77,7 +78,7 @@ def our_names(statements: list[Statement]) -> dict[str, str]:
     assigned = {statement.target.text.partition("@")[0] for statement in statements}
     # With none of the usual letters, θ is the name at which the gradient is taken.
     spelled = " ".join(token.text for statement in statements for token in statement.body)
-    points = re.findall(r"(?:∇|nabla) \S+ \( (\w+)(?:@\S+)? \)", spelled)
+    points = re.findall(r"(?:(?:∇|nabla) \S+|grad) \( (\w+)(?:@\S+)? \)", spelled)
     theta = next((name for name in (*_PARAMETERS, *points, "p") if name in assigned), THETA)
     gradients = () if GRADIENT in assigned else (*_GRADIENTS, f"d{theta}", f"d_{theta}")
     names = dict.fromkeys(gradients, GRADIENT) | dict.fromkeys(_COUNTERS, STEP_NUMBER)

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from landscapes import FormulaError
@@ -15,6 +15,7 @@ from optim.functions import QUERIES
 from optim.rule import STEP_NUMBER, THETA, calls, in_order, names_read, operands
 
 _ALIKE = 0.85  # of two names' letters; one slip in a word of seven
+_COUNTERS_OR_KNOBS = {"k", "n", "count", "step", "step_num", "num_steps", "timestep"}
 # Other books' signs for a name's next value, as in x⁺ = and w(t + 1) =.
 _A_PLUS = r"\+ +|\^\{?\+\}?\s*|⁺\s*"
 _A_BRACKETED_STEP = r"\s*[(\[][tkn](?:\s*[-+]\s*1)?[)\]]\s*"
@@ -44,7 +45,7 @@ def refuse_unreadable(text: str) -> None:
 
 def _unreadable() -> dict[str, FormulaError]:
     return {
-        r"\(\s*(?:i|iter|iteration|epoch)\s*\+\s*1\s*\)": FormulaError(
+        r"\(\s*(?:i|it|iter|iteration|epoch)\s*\+\s*1\s*\)": FormulaError(
             "This may count from 0. Write t, which counts from 1."
         ),
         r"\b[fL𝑓](?:\^\{?(?:\*|\\star|\\ast)|\*(?=\s*\)))": FormulaError(
@@ -67,6 +68,9 @@ def _unreadable() -> dict[str, FormulaError]:
         r"(?:\\sum|[∑Σ])\s*_": FormulaError(
             "For a sum over the steps, keep a running total, as in r = r + g^2."
         ),
+        r"/\s*(?:∂|\\partial\s|d)\s*y\b": FormulaError(
+            "θ holds all the parameters, so one line moves them all, as in θ ← θ − α g."
+        ),
         r"/\s*(?:∂|\\partial|d(?:θ|theta|[xw])\b)": FormulaError(
             "Write the gradient as g, or as ∇L(…) at another point."
         ),
@@ -78,6 +82,7 @@ def refuse_slips(rule: Rule) -> None:
     _refuse_misspelled(rule)
     _refuse_resets(rule)
     _refuse_t_as_a_rate(rule)
+    _refuse_counters_as_knobs(rule)
     trees = [line.tree for line in rule.lines if line.name in rule.affecting_theta]
     if not any(calls(tree, query) for tree in trees for query in QUERIES):
         raise FormulaError("θ does not depend on the gradient, which is called g. Check each name.")
@@ -143,6 +148,27 @@ def _refuse_t_as_a_rate(rule: Rule) -> None:
                     raise FormulaError(
                         "t counts the steps. For a step size, use another letter.", place_of(factor)
                     )
+
+
+def _refuse_counters_as_knobs(rule: Rule) -> None:
+    """In x − step·g, step is a rate. In β^step or α/√k, it may well count the steps."""
+
+    def non_factors(node: ast.expr) -> Iterator[ast.expr]:
+        match node:
+            case ast.BinOp(_, ast.Div(), divisor):
+                yield divisor
+            case ast.BinOp(_, ast.Pow()) | ast.Call(ast.Name("sqrt" | "exp" | "log" | "cos")):
+                yield node
+
+    doubtful = _COUNTERS_OR_KNOBS & set(rule.knobs)
+    parts = (p for line in rule.lines for node in in_order(line.tree) for p in non_factors(node))
+    for node in (node for part in parts for node in in_order(part)):
+        if isinstance(node, ast.Name) and node.id in doubtful:
+            raise FormulaError(
+                "If “{name}” counts the steps, write t. For a knob, use another letter.",
+                place_of(node),
+                name=node.id,
+            )
 
 
 def _refuse_resets(rule: Rule) -> None:
