@@ -134,7 +134,7 @@ def test_a_position_that_starts_at_zero_is_pointed_out_until_it_is_given_a_start
     def page(text):
         return answer(request(link(rule=f"mine: {text}", opt="mine"))).body.decode()
 
-    text = "d = θ - p; p = θ; θ += β d - α g"
+    text = "d = θ - p; p = (p + θ) / 2; θ += β d - α g"
     scene = read_link(link(rule=f"mine: {text}", opt="mine:alpha=0.1", surface="bowl", start="1,0"))
     assert_allclose(traces(scene)[0].path[1], [1 + 0.9 - 0.2, 0])
     assert "p is a position, yet it starts at 0" in page(text)

@@ -91,8 +91,7 @@ def _read_rule(text: str) -> Rule:
             "A rule can take at most {most} gradients or losses a step.", most=MOST_EVALUATIONS
         )
     refuse_slips(rule)
-    has_subscripts = any("@" in name for name in targets)
-    return with_positions_at_start(rule) if has_subscripts else rule
+    return with_positions_at_start(rule, has_subscripts=any("@" in name for name in targets))
 
 
 def as_text(rule: Rule) -> str:

@@ -29,11 +29,16 @@ def with_first_values(lines: list[Assignment]) -> list[Assignment]:
     return lines
 
 
-def with_positions_at_start(rule: Rule) -> Rule:
-    """Papers that write y_{k−1} for a point take it for granted that y_0 is the start."""
+def with_positions_at_start(rule: Rule, *, has_subscripts: bool) -> Rule:
+    """Papers that write y_{k−1} for a point take it for granted that y_0 is the start.
+
+    Programs do so only for a copy, as in x_old = x. Their running means may well begin at 0.
+    """
     lines = list(rule.lines)
+    copies = {line.name for line in lines if ast.unparse(line.tree) == THETA}
     for name in stray_positions(rule):
-        lines = beginning_at(lines, name, ast.Name(THETA))
+        if has_subscripts or name in copies:
+            lines = beginning_at(lines, name, ast.Name(THETA))
     return Rule(tuple(lines))
 
 

@@ -28,10 +28,14 @@ _SPELLINGS = {
     r"(?m)\.(?=\s*$)(?<!\.\.)": "",  # the full stop of the sentence that a formula ends
     r"\bdef\s+\w+\s*\([^()]*\)\s*:": "",
     r"\breturn\s+\w+(?:\s*,\s*\w+)*\s*$": "",
+    r"\b\w+\.(?:grad\.(?:data\.)?zero_|zero_grad)\(\)|\.data\b": "",
+    r"(?<=;) *%.*": "",  # a comment in MATLAB
+    r"(?<=\s)\.(?=[-+*/]?=|[-+])|(?<=[a-z]{3})\.(?=\()": "",  # Julia's v .= sqrt.(s) .+ ε
     rf"\b{_ANY_THETA}\.grad\b": "∇L",
     rf"\\frac\s*\{{{_PARTIAL}\s*\}}|\({_PARTIAL}\)(?=\()|{_PARTIAL}": "∇L",
     rf"\\frac\s*\{{{_OPERATOR}\s*\}}|\({_OPERATOR}\)|{_OPERATOR}": "∇",
     r"\b(?:compute|evaluate|eval|get)_grad(?:ient)?(?=\()": "grad",
+    r"\b(?:d|grad_?)[fJL](?=\()": "∇f",
     r"\b(?:\w+\.)?zeros(?:_like)?\((?:[^()]|\([^()]*\))*\)": "0",
     # The running means of squares, as Adadelta's paper writes them.
     rf"\bE\[g{_SQUARED}\]": "E_g",
