@@ -48,7 +48,7 @@ def stylesheet(font_address: str) -> str:
         *own(
             "widgets", "menus", "page", "stage", "runs", "dialogs", "inputs", "editor", "teaching"
         ),
-        *own("layouts", "touch"),
+        *own("layouts", "presenting", "narrow", "touch"),
         *sorted(PACKAGE.glob("views/*/style.css")),
     ]
     text = "\n".join(file.read_text("utf-8") for file in files)
