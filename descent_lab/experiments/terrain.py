@@ -15,7 +15,7 @@ _MARGIN = 80  # ever wider cells beyond it, for screens of any shape and the sta
 _WIDENING = 1.036  # from one cell of the margin to the next
 # A loss of so many operations, or more, is sampled at only one in so many points of each axis.
 _THINNING = ((300, 10), (60, 2), (0, 1))
-_SAME_DEPTH = 1e-9  # of the drop from the usual start
+SAME_DEPTH = 1e-9  # minima that differ by less than this share of the drop to them are equally low
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,13 @@ def lowest_minima(landscape: Surface, view: View) -> list[CriticalPoint]:
 @np.errstate(all="ignore")
 def is_above(landscape: Surface, point: CriticalPoint, other: CriticalPoint) -> bool:
     """By more than the search's error."""
-    depth = abs(float(landscape.value(landscape.preset.start)) - other.loss)
-    return point.loss - other.loss > _SAME_DEPTH * depth + ROUNDING * abs(other.loss)
+    drop = abs(float(landscape.value(landscape.preset.start)) - other.loss)
+    return exceeds(point.loss, other.loss, SAME_DEPTH * drop)
+
+
+def exceeds(loss: float, lowest: float, margin: float) -> bool:
+    """By more than the margin and rounding together."""
+    return bool(loss - lowest > margin + ROUNDING * abs(lowest))
 
 
 @np.errstate(all="ignore")

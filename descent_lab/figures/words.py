@@ -6,19 +6,17 @@ import numpy as np
 
 from descent_lab.experiments.paths import traces
 from descent_lab.experiments.plane import Slice, plane
-from descent_lab.experiments.terrain import landmarks
+from descent_lab.experiments.terrain import SAME_DEPTH, exceeds, landmarks
 from descent_lab.language import _
 from descent_lab.scene.model import Scene
 from descent_lab.scene.reading import show
 from landscapes import Surface
-from landscapes.arrays import ROUNDING
 from landscapes.notation import letter
 from landscapes.typed import is_constant
 from optim import Effects, Optimizer, Outcome, Trace, arrival_radius
 from optim.first_values import stray_positions
 
-# Two minima are equally low if they differ by less than this share of the drop from the start.
-_SAME_DEPTH, _ABOUT_SAME_DEPTH = 1e-9, 1e-2
+_ABOUT_SAME_DEPTH = 1e-2  # in place of SAME_DEPTH, for a run that is at no known minimum
 _FROZEN, _STILL_STEEP = 0.01, 0.2  # of the longest step, and of the first slope
 _LAST_STEPS, _NOWHERE = 40, 0.2  # and the share of their length that they may add up to
 
@@ -102,9 +100,9 @@ def is_local(landscape: Surface, trace: Trace) -> bool:
     nearest = min(known, key=lambda p: math.dist((p.x, p.y), trace.path[-1]))
     radius = arrival_radius(trace.path[0], trace.path[-1])
     there = math.dist((nearest.x, nearest.y), trace.path[-1]) < 5 * radius
-    loss, share = (nearest.loss, _SAME_DEPTH) if there else (trace.loss[-1], _ABOUT_SAME_DEPTH)
+    loss, share = (nearest.loss, SAME_DEPTH) if there else (trace.loss[-1], _ABOUT_SAME_DEPTH)
     lowest = known[0].loss
-    return bool(loss - lowest > share * (trace.loss[0] - lowest) + ROUNDING * abs(lowest))
+    return exceeds(loss, lowest, share * (trace.loss[0] - lowest))
 
 
 def _is_lowest(landscape: Surface, loss: float) -> bool:
