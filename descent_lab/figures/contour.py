@@ -3,7 +3,7 @@
 import numpy as np
 
 from descent_lab import engine
-from descent_lab.experiments.terrain import Heights, Terrain, landmarks, sample
+from descent_lab.experiments.terrain import Heights, Terrain, sample
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.landmarks import landmark_names, landmark_traces
@@ -54,7 +54,7 @@ def ground(surface: Surface, view: View) -> Json:
             contour,
             *_undefined(coarse, view),
             *map(mark_trace, surface.parts.guides),
-            *landmark_traces(landmarks(surface, view), side, terrain.heights),
+            *landmark_traces(surface, view, terrain.heights),
         ],
         "layout": style.layout(
             xaxis=style.axis(f"<i>{letter(x)}</i>"),

@@ -15,32 +15,55 @@ _STROKE = 2 / CELLS  # of the view; the points of a line lie up to that far apar
 _CROWD = 30  # of critical points; in one, only the minima are marked
 _MOST_PLACES = 12  # that a name may choose from
 
+STAR = {
+    "symbol": "star",
+    "size": "var(--star)",
+    "color": style.INK,
+    "line": {"color": style.PAPER, "width": 1.2},
+}
+_ON_GROUND = {
+    "size": "var(--small-mark)",
+    "color": "var(--on-ground)",
+    "line": {"color": "var(--on-ground)", "width": 1.2},
+}
+_SMALL_STAR = _ON_GROUND | {"symbol": "star", "size": "var(--small-star)", "color": style.PAPER}
+_DOT = _ON_GROUND | {"symbol": "circle", "size": "var(--speck)", "line": {"width": 0}}
 
-def landmark_traces(points: list[CriticalPoint], side: float, heights: Heights) -> list[Json]:
-    return [*_lines(points, side), *_marks(points, side, heights)]
+
+def landmark_traces(surface: Surface, view: View, heights: Heights) -> list[Json]:
+    side = max(view[1] - view[0], view[3] - view[2])
+    return [*_lines(landmarks(surface, view), side), *_marks(_kinds(surface, view), side, heights)]
 
 
 def landmark_names(surface: Surface, view: View) -> list[Json]:
     """Each name is written once, at whichever of its places has most room."""
-    points, lowest = landmarks(surface, view), lowest_minima(surface, surface.view)
-    minima = [point for point in points if point.kind == "minimum"]
-    saddles, peaks = ([p for p in points if p.kind == kind] for kind in ("saddle", "maximum"))
-    local = [point for point in minima if lowest and is_above(surface, point, lowest[0])]
-    named = {
-        _("minimum"): [point for point in minima if point not in local],
-        _("local minimum"): local,
-        _("saddle"): saddles if len(points) <= _CROWD else [],
-        _("maximum"): peaks if len(points) <= _CROWD else [],
+    words = {
+        "minimum": _("minimum"),
+        "local": _("local minimum"),
+        "saddle": _("saddle"),
+        "maximum": _("maximum"),
     }
     return [
         {
-            "text": text,
-            "isMinimum": found[0].kind == "minimum",
+            "text": words[kind],
+            "isMinimum": kind == "minimum",
+            "isCrowd": len(found) > _MOST_PLACES,  # so other names may lie over its marks
             "places": [[p.x, p.y] for p in found[:: 1 + len(found) // _MOST_PLACES]],
         }
-        for text, found in named.items()
+        for kind, found in _kinds(surface, view).items()
         if found
     ]
+
+
+def _kinds(surface: Surface, view: View) -> dict[str, list[CriticalPoint]]:
+    """A minimum is local if the home view has a lower one."""
+    points, lowest = landmarks(surface, view), lowest_minima(surface, surface.view)
+    minima = [point for point in points if point.kind == "minimum"]
+    local = [point for point in minima if lowest and is_above(surface, point, lowest[0])]
+    others = ("saddle", "maximum") if sum(p.heading is None for p in points) <= _CROWD else ()
+    return {"minimum": [point for point in minima if point not in local], "local": local} | {
+        kind: [point for point in points if point.kind == kind] for kind in others
+    }
 
 
 def _lines(points: list[CriticalPoint], side: float) -> list[Json]:
@@ -69,44 +92,34 @@ def _lines(points: list[CriticalPoint], side: float) -> list[Json]:
     return traces
 
 
-def _marks(points: list[CriticalPoint], side: float, heights: Heights) -> list[Json]:
+def _marks(kinds: dict[str, list[CriticalPoint]], side: float, heights: Heights) -> list[Json]:
     def label(point: CriticalPoint) -> str:
         x, y, loss = _tidy(point.x, side), _tidy(point.y, side), _tidy(point.loss, heights.knee)
         return _("({x}, {y})<br>loss {loss}", x=x, y=y, loss=loss)
 
-    points = [point for point in points if point.heading is None]
-    crowded = len(points) > _CROWD
+    isolated = {kind: [p for p in found if p.heading is None] for kind, found in kinds.items()}
+    size = "var(--small-star)" if len(isolated["minimum"]) > _CROWD else "var(--star)"
+    local = _DOT if len(isolated["local"]) > _MOST_PLACES else _SMALL_STAR
     looks = {
-        "minimum": (_("Minimum"), "star", "var(--small-star)" if crowded else "var(--star)"),
-        "saddle": (_("Saddle"), "x-thin", "var(--small-mark)"),
-        "maximum": (_("Maximum"), "circle-open-dot", "var(--small-mark)"),
+        "minimum": (_("Minimum"), STAR | {"size": size}),
+        "local": (_("Local minimum"), local),
+        "saddle": (_("Saddle"), _ON_GROUND | {"symbol": "x-thin"}),
+        "maximum": (_("Maximum"), _ON_GROUND | {"symbol": "circle-open-dot"}),
     }
-    traces = []
-    for kind, (name, symbol, size) in looks.items():
-        found = [point for point in points if point.kind == kind]
-        if found and (kind == "minimum" or not crowded):
-            star = kind == "minimum"
-            traces.append(
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "name": name,
-                    "x": [point.x for point in found],
-                    "y": [point.y for point in found],
-                    "text": list(map(label, found)),
-                    "marker": {
-                        "symbol": symbol,
-                        "size": size,
-                        "color": style.INK if star else "var(--on-ground)",
-                        "line": {
-                            "color": style.PAPER if star else "var(--on-ground)",
-                            "width": 1.2,
-                        },
-                    },
-                    "hovertemplate": f"<b>{name}</b><br>%{{text}}<extra></extra>",
-                }
-            )
-    return traces
+    return [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": [point.x for point in found],
+            "y": [point.y for point in found],
+            "text": list(map(label, found)),
+            "marker": marker,
+            "hovertemplate": f"<b>{name}</b><br>%{{text}}<extra></extra>",
+        }
+        for kind, (name, marker) in looks.items()
+        if (found := isolated.get(kind))
+    ]
 
 
 def _tidy(value: float, scale: float) -> str:

@@ -18,7 +18,7 @@ class Slider:
     value: float
     stops: tuple[float, ...]
     limit: float | None = None  # past which the run cannot settle
-    is_knob: bool = False  # so its runs can be sent ahead
+    slot: int | None = None  # of the run that it changes, which can then be sent ahead
     is_advanced: bool = False
     is_shared: bool = False  # with the other runs' sliders
 
@@ -48,7 +48,7 @@ def knob_sliders(scene: Scene, index: int) -> list[Slider]:
             run[knob.name],
             stops(scene, knob),
             limit=limits.get(knob.name),
-            is_knob=True,
+            slot=slot,
             is_advanced=knob.advanced,
             is_shared=scene.share and knob.name == run.optimizer.rate_knob,
         )

@@ -99,7 +99,7 @@ test("a large request goes in pieces that make it up, and a refusal leaves the p
 test("runs that were sent ahead show at once, until another control makes them worthless", () => {
   const { channel, reply } = connected();
   const ahead = new Ahead(channel, new AbortController().signal);
-  const slider = { dataset: { edit: "knob.0.alpha", stops: "log", ahead: "" }, valueAsNumber: 0 };
+  const slider = { dataset: { edit: "knob.0.alpha", stops: "log", ahead: "0" }, valueAsNumber: 0 };
   channel.parts = { stops: { log: "1 2 3" }, scene: { traits: { sendsAhead: true } } };
   ahead.prepare(slider);
   reply({ ahead: { 2: { 0: "run" } } });
@@ -109,4 +109,25 @@ test("runs that were sent ahead show at once, until another control makes them w
   ahead.shows("start", "1;1");
   reply({ ahead: { 3: { 0: "from the old start" } } });
   assert.equal(ahead.shows("knob.0.alpha", "3"), false);
+});
+
+test("far from the server, every slider gets its first stops, and keeps them while another run moves", (context) => {
+  let now = 0;
+  context.mock.method(performance, "now", () => now);
+  const { sent, channel, reply } = connected();
+  const ahead = new Ahead(channel, new AbortController().signal);
+  const names = ["knob.0.alpha", "knob.1.alpha", "knob.1.beta"];
+  const slider = (edit) => ({ dataset: { edit, stops: "log", ahead: edit[5] }, valueAsNumber: 0 });
+  channel.parts = { stops: { log: "1 2 3" }, scene: { traits: { sendsAhead: true } } };
+  ahead.expect(names.map(slider));
+  for (const name of names) {
+    assert.equal(sent.at(-1).asks[0].name, name);
+    now += 150;
+    reply({ ahead: { 2: { [name[5]]: name } } });
+  }
+  assert.deepEqual(
+    names.map((name) => ahead.shows(name, "2")),
+    [true, true, false], // β's runs had the old α
+  );
+  assert.deepEqual(ahead.preview, { 0: "knob.0.alpha", 1: "knob.1.alpha" });
 });

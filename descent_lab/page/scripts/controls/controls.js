@@ -92,8 +92,10 @@ export class Controls extends EventTarget {
 
   /** It is most likely to be of the selected run's first knob. */
   expectFirstMove() {
-    const slider = this.#root.querySelector(".run.selected [data-ahead]:enabled");
-    if (slider instanceof HTMLInputElement) this.ahead.prepare(slider);
+    const sliders = [".run.selected", ".run:not(.selected)"].flatMap((card) => [
+      ...this.#root.querySelectorAll(`${card} > div [data-ahead]:enabled`),
+    ]);
+    this.ahead.expect(/** @type {HTMLInputElement[]} */ (sliders));
   }
 
   /** @param {Messages.File["use"]} use @param {string} contents */

@@ -17,8 +17,26 @@ const WEIGHTS = { run: "700", start: "700", place: "600", aside: "400", axis: "i
  * @property {string} [colour]
  */
 
+/**
+ * A thin line to a label that found room only far from what it names.
+ * @param {HTMLElement} leader @param {Label} label @param {ReturnType<typeof bestPlace>} place
+ */
+function lead(leader, { radius, colour, kind }, place) {
+  const hidden = !place?.isFar || kind === "axis" || !radius;
+  if (leader.hidden !== hidden) leader.hidden = hidden;
+  if (hidden) return;
+  const { left, top, width, height } = place.box;
+  const [x, y] = place.point;
+  const [across, down] = [Math.min(Math.max(x, left), left + width) - x, (y < top ? top : top + height) - y];
+  Object.assign(leader.style, {
+    width: `${Math.max(Math.hypot(across, down) - radius, 0)}px`,
+    transform: `translate(${x}px, ${y}px) rotate(${Math.atan2(down, across)}rad) translateX(${radius}px)`,
+    color: colour ?? "",
+  });
+}
+
 export class Labels {
-  /** @type {{element: HTMLElement, font?: string, choice?: number}[]} */
+  /** @type {{element: HTMLElement, leader: HTMLElement, font?: string, choice?: number}[]} */
   #shown = [];
   #ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
   #holder;
@@ -39,9 +57,13 @@ export class Labels {
   place(labels, marks, traffic, isMoving) {
     const taken = [...marks];
     const size = Number(this.#theme.paint("var(--label)"));
-    for (const { element } of this.#shown.splice(labels.length)) element.remove();
+    for (const { element, leader } of this.#shown.splice(labels.length))
+      for (const spare of [element, leader]) spare.remove();
     for (const [index, label] of labels.entries()) {
-      this.#shown[index] ??= { element: add(this.#holder, "span", "label") };
+      this.#shown[index] ??= {
+        leader: add(this.#holder, "span", "leader"),
+        element: add(this.#holder, "span", "label"),
+      };
       const shown = this.#shown[index];
       const { element } = shown;
       const font = `${WEIGHTS[label.kind]} ${size}px / ${LINE_HEIGHT} ${label.kind === "axis" ? MATHS : this.#theme.paint("var(--font)")}`;
@@ -50,6 +72,7 @@ export class Labels {
       const best = bestPlace(room, label, taken, traffic, isMoving ? shown.choice : undefined);
       shown.choice = best?.choice;
       if (element.hidden !== !best) element.hidden = !best;
+      lead(shown.leader, label, best);
       if (!best) continue;
       taken.push(best.box);
       setText(element, label.text);

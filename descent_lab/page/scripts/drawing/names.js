@@ -52,11 +52,11 @@ export class Names {
       radius: star + RING,
       panel: first,
     };
-    const places = parts.ground.names.map((/** @type {Json} */ { text, places, isMinimum }) => ({
+    const places = parts.ground.names.map((/** @type {Json} */ { text, places, isMinimum, isCrowd }) => ({
       text,
       kind: isMinimum ? "place" : "aside",
       points: seen(first, places),
-      radius: star,
+      radius: isCrowd ? 0 : star,
       panel: first,
     }));
     const corners = [
@@ -74,7 +74,7 @@ export class Names {
       ...seen(panel, [handles.point]).map((point) => boxAround(point, star + RING)),
       ...seen(
         panel,
-        parts.ground.names.flatMap((/** @type {Json} */ name) => name.places),
+        parts.ground.names.flatMap((/** @type {Json} */ name) => (name.isCrowd ? [] : name.places)),
       ).map((point) => boxAround(point, 0.8 * star)),
     ]);
     for (const trail of trails) {

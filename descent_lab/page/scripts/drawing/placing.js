@@ -4,6 +4,7 @@ const CELL = 8; // px; paths are kept track of this coarsely
 const MOST_SEGMENTS = 2000; // of a path that count; by then it has covered what it will cover
 const GAP = 3; // px around a label
 const TRAFFIC = 1.5; // the cost of covering a cell of a path; a line's distance costs 4
+const FAR = 1.5; // lines from its point, past which a label could be taken for another's
 const STAYING_BONUS = 6; // for its last place, so that it does not flicker between two good ones
 // Its places beside a point: the side, and how many lines up or down. The earlier are the better.
 const BESIDE = [0, -0.8, 0.8, -1.1, 1.1, -1.9, 1.9, -2.2, 2.2, -3.3, 3.3, -4.4, 4.4].flatMap((lines) =>
@@ -84,7 +85,8 @@ export function bestPlace({ width, height }, { points, radius, panel }, taken, t
       };
       if (!within(box, panel) || taken.some((other) => overlap(box, other))) continue;
       cost += TRAFFIC * traffic.under(box);
-      if (!best || cost < best.cost) best = { box, cost, choice };
+      if (!best || cost < best.cost)
+        best = { box, cost, choice, point: [across, down], isFar: Math.abs(lines) > FAR };
     }
   }
   return best;
