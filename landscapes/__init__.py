@@ -7,18 +7,23 @@ from landscapes.functions import from_function
 from landscapes.landscape import Landscape, View
 from landscapes.parts import Parameter
 from landscapes.program import Formula
+from landscapes.regions import Box, Diamond, Disc, Region
 from landscapes.regression import Dataset
 from landscapes.surface import Surface
 from landscapes.typed import from_formula
 
 __all__ = [
     "SURFACES",
+    "Box",
     "CriticalPoint",
     "Dataset",
+    "Diamond",
+    "Disc",
     "Formula",
     "FormulaError",
     "Landscape",
     "Parameter",
+    "Region",
     "Surface",
     "View",
     "critical_points",

@@ -1,12 +1,14 @@
 """Finding the minima, saddles and maxima of a surface."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from landscapes.arrays import Array, View
 from landscapes.landscape import Landscape
 from landscapes.quadratic import Quadratic
+from landscapes.turning import EXACTLY, Along, kinds_between, turning_points
 
 CELLS = 96  # along each side of a view
 CROWD = 20  # critical points; as many as that are ripples or a line
@@ -25,9 +27,12 @@ _FINEST_SHARE = 1e-5  # of a point's coordinates; closer in, rounding blurs the 
 class CriticalPoint:
     kind: str
     x: float
-    y: float
+    y: float  # on the graph of one variable, this is the loss
     loss: float
     heading: float | None = None  # the angle at which a whole line of such points runs through it
+
+    def coordinates(self, size: int) -> Array:
+        return np.array([self.x, self.y][:size])
 
 
 @np.errstate(all="ignore")
@@ -60,6 +65,19 @@ def critical_points_around(landscape: Landscape, x: float, y: float) -> list[Cri
     return found
 
 
+def graph_points(landscape: Landscape, grid: Array) -> list[CriticalPoint]:
+    """For one parameter: the minima and maxima that the grid can tell apart, lowest first."""
+    return critical_points_along(lambda x: landscape.value(x[None]), landscape.slope, grid)
+
+
+@np.errstate(all="ignore")
+def critical_points_along(loss: Along, slope: Along, grid: Array) -> list[CriticalPoint]:
+    kinds, places = turning_points(loss, slope, grid)
+    found = zip(kinds.tolist(), places.tolist(), loss(places).tolist(), strict=True)
+    points = (CriticalPoint(kind, x, height, height) for kind, x, height in found)
+    return sorted(points, key=lambda point: point.loss)
+
+
 def _most_seeds(landscape: Landscape) -> int:
     return _MOST_SEEDS_POINTWISE if landscape.is_pointwise else _MOST_SEEDS
 
@@ -79,6 +97,8 @@ def _refined(landscape: Landscape, seeds: Array, cells: Array) -> list[CriticalP
     """The different critical points that lie near the seeds, lowest first."""
     lowest = np.argsort(landscape.value(seeds))[:_MOST_CREASE_SEEDS]
     on_creases = _ellipsoid_method(landscape, seeds[:, lowest], 4 * cells[lowest])
+    if landscape.l1:
+        on_creases = _with_exact_zeros(landscape, on_creases, _CHECKED_WITHIN * cells[lowest])
     points = np.hstack([_newton(landscape, seeds, cells), on_creases])
     cells = np.concatenate([cells, cells, cells[lowest]])
     kinds, points = landscape.classify(points, _CHECKED_WITHIN * cells)
@@ -144,3 +164,18 @@ def _ellipsoid_method(landscape: Landscape, points: Array, radius: Array) -> Arr
         points = points - reach / 3
         shape = 4 / 3 * (shape - 2 / 3 * reach * reach[:, None])
     return points
+
+
+def _with_exact_zeros(landscape: Landscape, points: Array, radius: Array) -> Array:
+    """An ℓ₁ penalty creases the axes. Points next to one go onto it, and to its lowest place."""
+    points = np.where(np.abs(points) <= radius, 0.0, points)
+    for axis, direction in enumerate(np.eye(2)):
+        (on_axis,) = np.nonzero((points[1 - axis] == 0) & (points[axis] != 0))
+        places, reach = points[axis, on_axis], radius[on_axis]
+        slope = partial(_slope_on_axis, landscape, direction)
+        points[axis, on_axis] = kinds_between(slope, places - reach, places + reach, EXACTLY)[1]
+    return points
+
+
+def _slope_on_axis(landscape: Landscape, direction: Array, places: Array) -> Array:
+    return np.tensordot(direction, landscape.gradient(np.multiply.outer(direction, places)), 1)

@@ -1,7 +1,8 @@
 """A view, a start and a learning rate that suit a surface, in whatever units it comes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ _USUAL_HALF = 2.0  # half the side of a view, for a surface that has no size of 
 _NEIGHBOURS = 8
 _OUT_OF_SIGHT = 20  # times the distance to the third nearest critical point
 _NEIGHBOURHOOD = 6  # times the distance to the nearest neighbour
-_NARROWEST = 1e-3  # of its coordinates; the browser draws in 32-bit numbers
+NARROWEST = 1e-3  # of its coordinates; the browser draws in 32-bit numbers
 _FEWEST_STEPS, _MOST_STEPS = 300, 2000
 _MOST_WORK = 100_000  # operations × steps; a long formula opens with fewer steps
 _STRIDES_ACROSS = 40  # an adaptive method crosses the view in about this many steps
@@ -95,11 +96,13 @@ def _view(landscape: Landscape, numbers: Sequence[float]) -> tuple[View, Critica
         centre = (x.min() + x.max()) / 2, (y.min() + y.max()) / 2
         half = max(np.ptp(x), np.ptp(y)) * (0.75 if len(x) > 3 else 1.2)
     else:
-        half = _own_size(landscape, best) or max(_USUAL_HALF, offset / 4)
+        half = own_size(partial(_slopes_around, landscape, best), offset) or max(
+            _USUAL_HALF, offset / 4
+        )
         half = _USUAL_HALF if 0.4 < half / _USUAL_HALF < 1.25 else half
         if offset < half:  # textbooks draw the origin too
             centre = best.x / 2, best.y / 2
-    return square_view(*centre, max(half, _NARROWEST * offset)), best
+    return square_view(*centre, max(half, NARROWEST * offset)), best
 
 
 def _most_striking(landscape: Landscape, numbers: Sequence[float]) -> tuple[float, float]:
@@ -126,17 +129,20 @@ def _subject(points: list[CriticalPoint], x: float, y: float) -> CriticalPoint:
     return minima[0] if leads_away or lowest.heading is not None else lowest
 
 
-def _own_size(landscape: Landscape, point: CriticalPoint) -> float | None:
-    """Half a view that shows where the ground stops looking as it does close to the point.
-
-    Close up, the slope grows as some power of the distance. A pure power has no size of its own.
-    """
-    nearest = max(1e-9, _NARROWEST * max(abs(point.x), abs(point.y)) / 10)
-    radii = nearest * 1.1 ** np.arange(450)
+def _slopes_around(landscape: Landscape, point: CriticalPoint, radii: Array) -> Array:
     angles = np.linspace(0.1, 0.1 + 2 * np.pi, 12, endpoint=False)[:, None]
     rings = np.array([point.x + radii * np.cos(angles), point.y + radii * np.sin(angles)])
-    slopes = np.hypot(*landscape.gradient(rings)).mean(axis=0)
-    powers = np.diff(np.log(slopes)) / np.log(1.1)
+    return np.asarray(np.hypot(*landscape.gradient(rings)).mean(axis=0))
+
+
+def own_size(slopes_at: Callable[[Array], Array], offset: float) -> float | None:
+    """Half a view that shows where the ground stops looking as it does close to a point.
+
+    `slopes_at` gives the mean slope at each distance from it, and `offset` is its own from 0.
+    Close up, the slope grows as some power of the distance. A pure power has no size of its own.
+    """
+    radii = max(1e-9, NARROWEST * offset / 10) * 1.1 ** np.arange(450)
+    powers = np.diff(np.log(slopes_at(radii))) / np.log(1.1)
     (changed,) = np.nonzero(~(np.abs(powers - powers[0]) < 0.7))
     if not changed.size or not np.isfinite(powers[0]):
         return None

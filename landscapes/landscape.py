@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from landscapes.arrays import Array as Array
-from landscapes.arrays import Gradient, Mask
+from landscapes.arrays import Gradient, Mask, Seeds
 from landscapes.arrays import View as View
 from landscapes.quadratic import Quadratic, measured_hessian
+from landscapes.regions import Region
 from landscapes.ring import Ring, read_ring
+from landscapes.turning import kinds_between
 
 # A point is regular if two measurements of its curvature, at these shares of the radius, agree.
 _FIRST_PROBE, _SECOND_PROBE = 1e-3, 3e-4
@@ -70,7 +72,22 @@ class Landscape(ABC):
         """How they are found, in words."""
         return "its own gradient"
 
-    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Gradient:
+    @property
+    def region(self) -> Region | None:
+        """The set that runs have to stay within."""
+        return None
+
+    @property
+    def l1(self) -> float:
+        """λ, if the loss includes a penalty λ‖θ‖₁."""
+        return 0.0
+
+    @property
+    def smooth(self) -> "Landscape":
+        """The loss without that penalty."""
+        return self
+
+    def training(self, seed: Seeds, steps: int, calls_a_step: int = 1) -> Gradient:
         """The gradient that one run is handed. Mini-batches would come in here."""
         return self.gradient
 
@@ -94,6 +111,10 @@ class Landscape(ABC):
         """The Hessian as it looks at this radius, where a kink is a steep bend."""
         return measured_hessian(self.gradient, points, radius)
 
+    def slope(self, x: Array) -> Array:
+        """For one parameter."""
+        return np.asarray(self.gradient(x[None])[0])
+
     def ring(self, centres: Array, radius: Array, *, thorough: bool = False) -> Ring:
         """What lies within `radius` of each centre, for two parameters."""
         ring = read_ring(self.gradient, centres, radius, thorough=thorough)
@@ -106,6 +127,9 @@ class Landscape(ABC):
 
     def classify(self, points: Array, radius: Array) -> tuple[NDArray[np.str_], Array]:
         """The kind ("" for none) and place of a critical point within `radius` of each point."""
+        if len(points) == 1:
+            kinds, places = kinds_between(self.slope, points[0] - radius, points[0] + radius)
+            return kinds, places[None]
         first = Quadratic.at(self.gradient, points, _FIRST_PROBE * radius)
         step = first.step
         near = _length(step) <= 1.5 * radius

@@ -45,7 +45,7 @@ class Loss(Landscape):
         """A function of points (parameter, n), applied to a batch of any shape."""
         at = np.asarray(points, dtype=float)
         if at.shape[:1] != (self.size,):
-            wanted = "x and y" if self.size == 2 else f"{self.size} parameters"
+            wanted = {1: "one number", 2: "x and y"}.get(self.size, f"{self.size} parameters")
             raise ValueError(f"points need {wanted} on their first axis, not shape {at.shape}")
         flat, block = at.reshape(len(at), -1), max(_AT_ONCE // self.cost, _FEWEST_AT_ONCE)
         if flat.shape[1] <= block:
@@ -78,6 +78,10 @@ class FormulaLoss(Loss):
     values: tuple[float, ...] = ()  # of its parameters
 
     @property
+    def size(self) -> int:
+        return len(self.formula.variables)
+
+    @property
     def cost(self) -> int:
         return max(self.formula.operations, 1)
 
@@ -99,15 +103,17 @@ class FormulaLoss(Loss):
     def gradient(self, points: ArrayLike) -> Array:
         program = self.formula.program
         found = self._call(program.gradient, points)
-        if program.total or math.isfinite(found.sum()):
-            return found[:2]
-        at, slopes, loss = np.asarray(points, dtype=float), found[:2], found[2]
+        if program.total:
+            return found
+        at, slopes, loss = np.asarray(points, dtype=float), found[:-1], found[-1]
+        if math.isfinite(found.sum()):
+            return slopes
         # At a cone's tip the chain rule gives 0/0, and the slope across the point is the answer.
         tips = np.isnan(slopes).any(axis=0) & np.isfinite(loss)
         if tips.any():
             size = np.abs(at[:, tips]).max(axis=0)
             step = _ACROSS_A_TIP * np.where(size == 0, 1, size)
-            shifts, near = step * np.eye(2)[..., None], at[:, tips][:, None]
+            shifts, near = step * np.eye(self.size)[..., None], at[:, tips][:, None]
             slopes[:, tips] = (self.value(near + shifts) - self.value(near - shifts)) / (2 * step)
         return np.where(np.isnan(loss), np.nan, slopes)
 
@@ -118,17 +124,19 @@ class FormulaLoss(Loss):
 
     def hessian(self, points: ArrayLike) -> Array:
         entries = self._call(self.formula.program.hessian, points)
-        return entries.reshape(2, 2, *entries.shape[1:])
+        return entries.reshape(self.size, self.size, *entries.shape[1:])
 
     def _call(self, function: Compiled, points: ArrayLike) -> Array:
         def stacked(flat: Array) -> Array:
             # NumPy's own numbers, because Python's raise an error where these give inf.
-            results = function(flat[0], flat[1], *map(np.float64, self.values))
+            results = function(*flat, *map(np.float64, self.values))
             rows = np.empty((len(results), flat.shape[1]))
             for row, result in enumerate(results):
                 rows[row] = result  # a constant derivative arrives as a scalar
             return rows
 
-        if np.shape(points) == (2,):  # one point is quicker as numbers than as arrays
-            return np.array(function(*np.array([*np.ravel(points), *self.values], float)), float)
+        points = np.asarray(points, dtype=float)
+        if points.shape == (self.size,):  # one point is quicker as numbers than as arrays
+            coordinates = map(np.float64, points.tolist())
+            return np.array(function(*coordinates, *map(np.float64, self.values)), float)
         return self.batched(stacked, points)

@@ -27,7 +27,7 @@ class Preset:
     """A scene that is worth seeing on a loss."""
 
     view: View
-    start: tuple[float, float]
+    start: tuple[float, ...]
     steps: int
     rate: float  # a learning rate that suits gradient descent
     stride: float  # a step length that suits the adaptive methods

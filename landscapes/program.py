@@ -25,12 +25,13 @@ Steps = dict[Expr, Expr]  # each symbol, in order, with the one operation that d
 
 @dataclass(frozen=True, eq=False)
 class Formula:
-    """A loss in two variables. Trees are Python's `ast` nodes, used as data and never run."""
+    """A loss in one or two variables. Trees are Python's `ast` nodes: data that is never run."""
 
     tree: ast.expr
     variables: tuple[str, ...] = ("x", "y")
     parameters: tuple[str, ...] = ()
     definitions: tuple[tuple[str, ast.expr], ...] = ()
+    lone_variable: str = ""  # if only one was written, and the other axis was made up
 
     @cached_property
     def program(self) -> "Program":
@@ -94,6 +95,7 @@ class Program:
         self.total = True  # until an operation turns up that is undefined somewhere
         names = formula.variables + formula.parameters
         self._inputs = sympy.symbols(f"v:{len(names)}")
+        self._variables = self._inputs[: len(formula.variables)]
         self._names = dict(zip(names, self._inputs, strict=True))
         self._steps: Steps = {}
         for name, tree in formula.definitions:
@@ -183,7 +185,7 @@ class Program:
                     terms.append(shared[partial] * slopes[symbol])
             return _bind(steps, sympy.Add(*terms))
 
-        for variable in self._inputs[:2]:
+        for variable in self._variables:
             slopes = {variable: sympy.S.One}
             for symbol, expr in needed:
                 slopes[symbol] = chain(expr, slopes)

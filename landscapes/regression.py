@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from landscapes.arrays import Array, Gradient
+from landscapes.arrays import Array, Gradient, Seeds
 from landscapes.errors import FormulaError
 from landscapes.framing import rounded, square_view
 from landscapes.losses import ArrayLoss
@@ -124,7 +124,7 @@ class Regression(ArrayLoss):
         """A learning rate and a number of steps, given the view's size and the most curvature."""
         return 0.8 / steepest, STEPS
 
-    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Gradient:
+    def training(self, seed: Seeds, steps: int, calls_a_step: int = 1) -> Gradient:
         if not self.uses_batches:
             return self.gradient
         passes = _batches(len(self.x), self.batch, seed)
@@ -134,7 +134,7 @@ class Regression(ArrayLoss):
             rows = next(batches)
             x, y = self.x[rows], self.y[rows]
             errors = self.errors(points[0][..., None] * x + points[1][..., None], y)
-            return np.array([(errors * x).sum(axis=-1) / len(x), errors.sum(axis=-1) / len(x)])
+            return np.divide([(errors * x).sum(axis=-1), errors.sum(axis=-1)], rows.shape[-1])
 
         return gradient
 
@@ -159,13 +159,13 @@ def padded(values: Array, share: float) -> tuple[float, float]:
     return float(values.min()) - room, float(values.max()) + room
 
 
-def _batches(count: int, size: int, seed: int) -> Iterator[NDArray[np.int64]]:
-    """Each pass over the data is in a new order."""
-    draws = np.random.RandomState(seed)
+def _batches(count: int, size: int, seeds: Seeds) -> Iterator[NDArray[np.int64]]:
+    """Each pass over the data is in a new order. With several seeds, a batch has a row for each."""
+    draws = [np.random.RandomState(seed) for seed in np.ravel(seeds)]
     while True:
-        order = draws.permutation(count)
+        order = np.reshape([own.permutation(count) for own in draws], (*np.shape(seeds), count))
         for first in range(0, count, size):
-            yield order[first : first + size]
+            yield order[..., first : first + size]
 
 
 @np.errstate(all="ignore")

@@ -1,5 +1,6 @@
 """A landscape with a name: a loss, a preset, and whatever other parts it has."""
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -7,12 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from landscapes.arrays import Array, Gradient, Mask, View
+from landscapes.arrays import Array, Gradient, Mask, Seeds, View
+from landscapes.constrained import classify_within
 from landscapes.landscape import Arithmetic, Landscape
 from landscapes.losses import FormulaLoss, Loss
 from landscapes.parts import Parameter, Parts, Preset
+from landscapes.penalty import Penalised
 from landscapes.picture import Model
 from landscapes.program import Formula
+from landscapes.regions import Region
 from landscapes.regression import Dataset, Regression
 
 REAL_PROBLEMS = "Real problems"  # a group
@@ -31,6 +35,8 @@ class Surface(Landscape):
     parameters: tuple[Parameter, ...] = ()
     data: Dataset | None = None
     text: str = ""  # what was typed, if anything was
+    constraint: Region | None = None
+    penalty: float = 0.0  # λ of λ‖θ‖₁, which is added to the loss
     parts: Parts = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -47,6 +53,20 @@ class Surface(Landscape):
         changed = (replace(p, value=values.get(p.name, p.value)) for p in self.parameters)
         return replace(self, parameters=tuple(changed))
 
+    def under(self, constraint: Region | None = None, l1: float = 0.0) -> "Surface":
+        """The same surface within this region and with this penalty, in place of its own."""
+        if (constraint, l1) == (self.constraint, self.penalty):
+            return self
+        if self.size > 2:
+            raise ValueError("a constraint or a penalty needs one or two parameters")
+        changed = copy.copy(self)  # `replace` would work out the preset again
+        vars(changed).update(constraint=constraint, penalty=l1)
+        return changed
+
+    @property
+    def unconstrained(self) -> "Surface":
+        return self.under(None, self.penalty)
+
     def fitted_to(self, data: Dataset) -> "Surface":
         if not self.data:
             raise ValueError(f"{self.key} takes no data")
@@ -59,7 +79,7 @@ class Surface(Landscape):
     def setting(self, parameter: str) -> float:
         return next(p.value for p in self.parameters if p.name == parameter)
 
-    def initial(self, start: tuple[float, float], seed: int) -> tuple[float, ...]:
+    def initial(self, start: tuple[float, ...], seed: int) -> tuple[float, ...]:
         """Where runs begin."""
         return self.parts.seeded_start(seed) if self.parts.seeded_start else start
 
@@ -90,7 +110,23 @@ class Surface(Landscape):
         """Whether the formula is the loss itself."""
         return isinstance(self.loss, FormulaLoss)
 
-    # As a landscape, it is its loss.
+    # As a landscape, it is its loss, with any penalty.
+
+    @property
+    def _whole(self) -> Landscape:
+        return Penalised(self.loss, self.penalty) if self.penalty else self.loss
+
+    @property
+    def region(self) -> Region | None:
+        return self.constraint
+
+    @property
+    def l1(self) -> float:
+        return self.penalty
+
+    @property
+    def smooth(self) -> Landscape:
+        return self.loss
 
     @property
     def size(self) -> int:
@@ -98,7 +134,7 @@ class Surface(Landscape):
 
     @property
     def arithmetic(self) -> tuple[Arithmetic, tuple[float, ...]] | None:
-        return self.loss.arithmetic
+        return self._whole.arithmetic
 
     @property
     def is_steady(self) -> bool:
@@ -110,7 +146,7 @@ class Surface(Landscape):
 
     @property
     def is_analytic(self) -> bool:
-        return self.loss.is_analytic
+        return self._whole.is_analytic
 
     @property
     def is_pointwise(self) -> bool:
@@ -121,10 +157,10 @@ class Surface(Landscape):
         return self.loss.derivatives
 
     def value(self, points: ArrayLike) -> Array:
-        return self.loss.value(points)
+        return self._whole.value(points)
 
     def gradient(self, points: ArrayLike) -> Array:
-        return self.loss.gradient(points)
+        return self._whole.gradient(points)
 
     def hessian(self, points: ArrayLike) -> Array:
         return self.loss.hessian(points)
@@ -132,14 +168,16 @@ class Surface(Landscape):
     def outside(self, points: Array) -> Mask:
         return self.loss.outside(points)
 
-    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Gradient:
-        return self.loss.training(seed, steps, calls_a_step)
+    def training(self, seed: Seeds, steps: int, calls_a_step: int = 1) -> Gradient:
+        return self._whole.training(seed, steps, calls_a_step)
 
     def tasks(self, steps: int) -> Sequence[tuple[str, range, Landscape]]:
-        return self.loss.tasks(steps)
+        return self._whole.tasks(steps)
 
     def classify(self, points: Array, radius: Array) -> tuple[NDArray[np.str_], Array]:
-        return self.loss.classify(points, radius)
+        if self.constraint:
+            return classify_within(self.constraint, self._whole, points, radius)
+        return self._whole.classify(points, radius)
 
 
 def formula_loss(surface: Surface) -> FormulaLoss:

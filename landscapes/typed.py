@@ -1,8 +1,11 @@
 """A Surface from a typed formula, with a view, a start and rates that suit it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from landscapes.framing import sample_points, suited_preset
+from landscapes.graph_framing import graph_preset
 from landscapes.parts import Parameter, Parts
 from landscapes.program import Formula, spell
 from landscapes.surface import Surface, formula_loss
@@ -10,11 +13,16 @@ from landscapes.surface import Surface, formula_loss
 _LARGEST_PARAMETER = 1e9
 
 
-def from_formula(text: str) -> Surface:
-    """Raises FormulaError, which names the fault and its place in the text."""
+def from_formula(text: str, *, as_graph: bool = False) -> Surface:
+    """Raises FormulaError, which names the fault and its place in the text.
+
+    A formula in one variable is level along a second one, unless it is wanted `as_graph`.
+    """
     from landscapes.reader import read_formula  # a first visit need not wait for the grammar
 
     formula, given = read_formula(text)
+    if as_graph and formula.lone_variable:
+        formula = replace(formula, variables=(formula.lone_variable,))
     return Surface(
         key="",
         label="Your formula",
@@ -28,13 +36,14 @@ def from_formula(text: str) -> Surface:
 def _framed(surface: Surface) -> Parts:
     """The preset follows the sliders: x² + 7y² needs another α than x² + y²."""
     loss = formula_loss(surface)
-    return Parts(loss, suited_preset(loss, [*surface.formula.numbers, *loss.values]))
+    suited = graph_preset if loss.size == 1 else suited_preset
+    return Parts(loss, suited(loss, [*surface.formula.numbers, *loss.values]))
 
 
 @np.errstate(all="ignore")
 def is_constant(surface: Surface) -> bool:
     """Whether the loss is the same all over its home view, as that of 7 or of x − x is."""
-    points = sample_points(surface.view)
+    points = sample_points(surface.view)[: surface.size]
     losses, slopes = surface.value(points), surface.gradient(points)
     return bool(np.ptp(losses) == 0 and not slopes.any())
 

@@ -4,11 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from optim.objective import Array, Function
+from optim.objective import Array
 
-_HALVINGS = 32
-_AT_ONCE = 8
-_SUFFICIENT = 1e-4  # Armijo’s share of the decrease that the slope promises
 # Up to this size a product is written out, which rounds alike alone and in a batch, but takes n³
 # numbers of memory.
 _SMALL = 8
@@ -20,8 +17,10 @@ def identity(theta: Array) -> Array:
     return np.eye(size).reshape(size, size, *[1] * (theta.ndim - 1))
 
 
-def first_axis(theta: Array) -> Array:
-    return np.asarray(identity(theta)[0])
+def axis(theta: Array, number: Any) -> Array:
+    """The unit vector of that axis, counted from 1. After the last comes the first again."""
+    places = np.arange(len(theta)).reshape(-1, *[1] * (theta.ndim - 1))
+    return np.asarray(places == np.floor(number - 1) % len(theta), dtype=float)
 
 
 def dot(a: Any, b: Any) -> Any:
@@ -53,18 +52,3 @@ def solve(matrix: Array, vector: Array) -> Array:
     curved = np.abs(curvatures) > FLAT_SHARE * np.abs(curvatures).max(axis=0)
     along = np.where(curved, apply(axes, vector) / curvatures, 0)
     return np.where(known, (axes * along[:, None]).sum(axis=0), np.nan)
-
-
-def search(loss: Function, theta: Array, g: Array, d: Array, alpha: Array) -> Array:
-    """The first a of α, α/2, α/4, ... that meets Armijo's condition, or 0 if none of 32 does."""
-    here, slope = loss(theta), dot(g, d)
-    found = np.zeros(here.shape)
-    waiting = slope < 0
-    for first in range(0, _HALVINGS, _AT_ONCE):
-        if not waiting.any():
-            break
-        trials = alpha * 0.5 ** np.arange(first, first + _AT_ONCE).reshape(-1, *[1] * here.ndim)
-        good = loss(theta[:, None] + trials * d[:, None]) <= here + _SUFFICIENT * trials * slope
-        found = np.where(waiting, np.where(good, trials, 0).max(axis=0), found)
-        waiting = waiting & ~good.any(axis=0)
-    return found

@@ -1,19 +1,21 @@
 """Each step taken apart, by the rule itself: a part is what goes missing without it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from optim.constraints import constraint_queries, rule_on
 from optim.effects import PLAIN, Effects, disturbed
 from optim.objective import Array, Objective, Pause, Values
 from optim.optimizer import Optimizer
 from optim.rewriting import with_gradients_named
-from optim.roles import roles_of
+from optim.roles import CORRECTIONS, roles_of
 from optim.rule import THETA, Rule
-from optim.stepping import by_name, take_step
+from optim.stepping import UNCONSTRAINED, by_name, take_step
 from optim.training import Training
 
 _FELT = 1e-11  # of θ; a shorter move is lost in its rounding
@@ -38,7 +40,7 @@ class Anatomy:
     after: dict[str, Array]  # the last of those under each name
     evaluations: list[Evaluation]
     at: Array  # where the last gradient was taken
-    parts: dict[str, Array]  # "momentum", "gradient" and "decay", which sum to the move
+    parts: dict[str, Array]  # those of `roles.parts_of`, which sum to the move
     rate: Array  # for each axis, the move that a unit of the raw direction made
 
 
@@ -52,7 +54,7 @@ def dissect(
     pause: Pause | None = None,
     **knobs: float,
 ) -> Anatomy:
-    rule = with_gradients_named(optimizer.rule)
+    rule = with_gradients_named(rule_on(optimizer.rule, objective))
     settings = optimizer.settings(knobs)
     training = Training(replace(optimizer, rule=rule), objective, steps, effects, settings, pause)
     true_gradient, asked = training.gradient(), list[tuple[Array, Array]]()
@@ -61,7 +63,16 @@ def dissect(
         asked.append((point, true_gradient(point)))
         return asked[-1][1]
 
-    taken = list(islice(training.iterate(np.asarray(start, dtype=float), watched), steps))
+    queries = constraint_queries(objective.region, objective.l1)
+    shifts = {name: list[Array]() for name in CORRECTIONS if name in rule.called}
+
+    def correcting(name: str, point: Array, *rest: Any) -> Array:
+        corrected: Array = queries[name](point, *rest)
+        shifts[name].append(corrected - point)
+        return corrected
+
+    watchers = {name: partial(correcting, name) for name in shifts}
+    taken = list(islice(training.iterate(np.asarray(start, dtype=float), watched, watchers), steps))
     before = {name: _over_steps([step.given[name] for step in taken]) for name in taken[0].given}
     lines = [_over_steps(line) for line in zip(*(step.results for step in taken), strict=True)]
     after = by_name(rule, lines)
@@ -73,7 +84,11 @@ def dissect(
     evaluations = [Evaluation(at, g, xi) for (at, g), xi in zip(calls, noise, strict=True)]
 
     handed = [disturbed(each.gradient, each.noise, effects.clip or None) for each in evaluations]
-    move = after[THETA] - before[THETA]
+    corrections = {
+        CORRECTIONS[name]: np.reshape(made, (steps, -1, size)).sum(axis=1).T
+        for name, made in shifts.items()
+    }
+    move = after[THETA] - before[THETA] - sum(corrections.values())
     parts = _parts(optimizer.rule, before, handed, move)
     rate = np.broadcast_to(before.get(optimizer.rate_knob, np.nan), move.shape)
     if direction := roles_of(rule).direction:
@@ -87,7 +102,7 @@ def dissect(
         after=after,
         evaluations=evaluations,
         at=evaluations[-1].at if evaluations else before[THETA],
-        parts=parts,
+        parts=parts | corrections,
         rate=rate,
     )
 
@@ -103,7 +118,8 @@ def _parts(rule: Rule, before: Values, gradients: list[Array], move: Array) -> d
 
     def move_from_rest(handed: list[Array]) -> Array:
         remaining = iter(handed)
-        results = take_step(rule, at_rest, {"grad": lambda _point: next(remaining)})
+        queries = {"grad": lambda _point: next(remaining), **UNCONSTRAINED}
+        results = take_step(rule, at_rest, queries)
         return np.asarray(np.nan_to_num(by_name(rule, results)[THETA] - theta))  # 0/0 is no move
 
     fresh = move_from_rest(gradients) if roles.momentum else move

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from optim.functions import SEARCHES
 from optim.knobs import ALPHA, BETA, DECAY, EPS, GAMMA, Knob
 from optim.optimizer import Optimizer, Pace
 from optim.recognition import twin_of
@@ -39,7 +40,7 @@ def custom_optimizer(key: str, rule: Rule, text: str) -> Optimizer:
     if twin := twin_of(rule):
         known = twin.optimizer
         knobs = [replace(knob, name=twin.names[knob.name]) for knob in known.knobs]
-        rate_knob, pace = twin.names[known.rate_knob], known.pace
+        rate_knob, pace = twin.names.get(known.rate_knob, ""), known.pace
         heavy_ball = known.heavy_ball and all(old == new for old, new in twin.names.items())
     else:
         rate_knob, knobs = _suited_knobs(rule)
@@ -123,7 +124,7 @@ def _is_a_decay(knob: str, target: str, node: ast.AST) -> bool:
 
 def _pace(rule: Rule, knobs: list[Knob]) -> Pace:
     """α is a rate if steeper ground makes the first move longer, and otherwise a step length."""
-    if {"loss", "search"} & {*rule.called}:
+    if {"loss", "vertex", *SEARCHES} & {*rule.called}:
         return ("rate", 10) if "search" in rule.called else ("unit", 1)
     usual = {knob.name: knob.default for knob in knobs}
     if _first_move(rule, usual, slope=_STEEP) > np.sqrt(_STEEP) * _first_move(rule, usual):

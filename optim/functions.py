@@ -62,7 +62,7 @@ REDUCTIONS: dict[str, tuple[Callable[..., Any], Signature]] = {
 }
 
 LINEAR_ALGEBRA: dict[str, tuple[Callable[..., Any], Signature]] = {
-    "first_axis": (algebra.first_axis, Signature((VECTOR,), VECTOR)),
+    "axis": (algebra.axis, Signature((VECTOR, NUMBER), VECTOR)),
     "identity": (algebra.identity, Signature((VECTOR,), MATRIX)),
     "outer": (algebra.outer, Signature((VECTOR, VECTOR), MATRIX)),
     "apply": (algebra.apply, Signature((MATRIX, VECTOR), VECTOR)),
@@ -75,8 +75,14 @@ QUERIES: dict[str, tuple[int, Signature]] = {
     "grad": (1, Signature((VECTOR,), VECTOR)),
     "loss": (1, _TO_NUMBER),
     "hess": (2, Signature((VECTOR,), MATRIX)),
-    "search": (1, Signature((VECTOR, VECTOR, VECTOR, NUMBER), NUMBER)),
+    "search": (1, Signature((VECTOR, VECTOR, VECTOR, NUMBER, NUMBER, NUMBER), NUMBER)),
+    "argmin": (1, Signature((VECTOR, VECTOR), NUMBER)),
+    "project": (0, Signature((VECTOR,), VECTOR)),
+    "vertex": (0, Signature((VECTOR,), VECTOR)),
+    "prox": (0, Signature((VECTOR, NUMBER), VECTOR)),
 }
+OF_CONSTRAINTS = ("project", "vertex", "prox")  # the queries that never look at the loss
+SEARCHES = ("search", "argmin")
 
 FUNCTIONS = {name: entry[0] for name, entry in (ELEMENT_WISE | REDUCTIONS | LINEAR_ALGEBRA).items()}
 SIGNATURES = {name: entry[1] for name, entry in (REDUCTIONS | LINEAR_ALGEBRA | QUERIES).items()}

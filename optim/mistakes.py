@@ -43,8 +43,8 @@ def _one_axis_after_the_other(rule: Rule) -> Rule | None:
     for line in rule.lines:
         trial.append(Assignment(f"{line.name}_trial", renamed(line.tree, names)))
         names[line.name] = ast.Name(trial[-1].name)
-    x_move = ast.parse("first_axis(theta) * (theta_trial - theta)", mode="eval").body
-    slipped = rewritten(rule, ("grad(X)", "where(first_axis(X), grad(X), grad(X + x_move))"))
+    x_move = ast.parse("axis(theta, 1) * (theta_trial - theta)", mode="eval").body
+    slipped = rewritten(rule, ("grad(X)", "where(axis(X, 1), grad(X), grad(X + x_move))"))
     return slipped and Rule((*trial, Assignment("x_move", x_move), *slipped.lines))
 
 

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Function = Callable[[Array], Array]
+Seeds = int | tuple[int, ...]  # one that every run of a batch shares, or one for each
 Values = dict[str, Any]
 Pause = Callable[[], None]  # called between steps; a server gives way there, or raises to give up
 
 
 class Arithmetic(Hashable, Protocol):
-    """A gradient in two variables that uses only operators and NumPy's element-wise functions.
+    """A gradient in one or two variables, made of operators and NumPy's element-wise functions.
 
     The loop copies such a gradient into its own code.
     """
@@ -23,10 +24,20 @@ class Arithmetic(Hashable, Protocol):
 
     @property
     def gradient(self) -> Callable[..., Sequence[Any]]:
-        """From x, y and the parameters to both slopes, and then any values that witness them.
+        """From the variables and the parameters to the slopes, and any values that witness them.
 
         Where a slope or a witness is not finite, the objective's own `gradient` is asked.
         """
+
+
+class Region(Hashable, Protocol):
+    """A convex set. The loop copies both functions, which go by coordinates, into its own code."""
+
+    def project(self, *point: Any) -> Sequence[Any]:
+        """Its nearest point."""
+
+    def vertex(self, *gradient: Any) -> Sequence[Any]:
+        """Its point s with the least gᵀs."""
 
 
 class Objective(Protocol):
@@ -52,7 +63,19 @@ class Objective(Protocol):
     def derivatives(self) -> str:
         """How they are found, in words."""
 
-    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Function:
+    @property
+    def region(self) -> Region | None:
+        """The set that each step is projected onto."""
+
+    @property
+    def l1(self) -> float:
+        """λ, if the loss includes a penalty λ‖θ‖₁."""
+
+    @property
+    def smooth(self) -> "Objective":
+        """The loss without that penalty."""
+
+    def training(self, seed: Seeds, steps: int, calls_a_step: int = 1) -> Function:
         """The gradient that one run is handed. Within a step, each call sees the same data."""
 
     def tasks(self, steps: int) -> Sequence[tuple[str, range, "Objective"]]:

@@ -150,5 +150,6 @@ def _trend(trends: Trends, radius: Array) -> NDArray[np.str_]:
     bouncing = trends.bounces(radius)
     overflowing = np.abs(trends.last_loss) > _SQUARE_OVERFLOWS
     diverging = trends.climbs() | trends.runs_downhill() | (trends.is_thrown_off() & ~bouncing)
+    diverging &= trends.objective.region is None
     otherwise = np.where(bouncing, Outcome.OSCILLATING.value, Outcome.UNFINISHED.value)
     return np.where(overflowing | diverging, Outcome.DIVERGED.value, otherwise)

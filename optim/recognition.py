@@ -82,5 +82,13 @@ def _trial(rule: Rule, orders: list[tuple[str, ...]]) -> Array:
 def _made_up(push: Array) -> Queries:
     return {
         "grad": lambda at: _SCALES * push + np.minimum(_SCALES, 0.3) * np.sin(at),
-        "search": lambda at, g, d, alpha: alpha / (1 + np.abs(at + 2 * g + 3 * d).sum(axis=0)),
+        "search": lambda at, g, d, alpha, c, rho: alpha / (c + 2 * rho + _size(at + 2 * g + 3 * d)),
+        "argmin": lambda at, d: 1 / (1 + _size(at + 3 * d)),
+        "project": np.tanh,
+        "vertex": np.cos,
+        "prox": lambda at, rate: at / (1 + rate),
     }
+
+
+def _size(vector: Array) -> Array:
+    return np.asarray(np.abs(vector).sum(axis=0))

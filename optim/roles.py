@@ -10,12 +10,14 @@ import numpy as np
 from optim.functions import LINEAR_ALGEBRA, NUMBER, QUERIES, VECTOR
 from optim.objective import Array, Values
 from optim.rule import STEP_NUMBER, THETA, Rule, function_of, names_read, operands
-from optim.stepping import by_name, first_state, take_step, trial_steps
+from optim.stepping import UNCONSTRAINED, by_name, first_state, on_a_slope, take_step, trial_steps
 
 # Any numbers will do for a trial step, so long as none is special.
 _THETA, _STATE = np.array([0.83, -1.27]), np.array([0.37, 0.61])
 _KNOB, _LATER_STEP = 0.71, 9.0
 _NO_MOVE = 1e-12
+
+CORRECTIONS = {"prox": "penalty", "project": "projection"}  # the part of a move that each makes
 
 
 @dataclass(frozen=True)
@@ -26,26 +28,29 @@ class Roles:
     decay_knobs: tuple[str, ...]  # those that switch it off at 0, and leave the rest of a step
     direction: str  # for a rule that rescales each axis: the quantity that it rescales
 
-    @property
-    def parts(self) -> list[str]:
-        """Of a move."""
-        momentum, decay = ["momentum"] if self.momentum else [], ["decay"] if self.has_decay else []
-        return [*momentum, "gradient", *decay]
-
     def at_rest(self, name: str, theta: Array) -> Array:
         return theta if name in self.positions else np.zeros_like(theta)
+
+
+def parts_of(rule: Rule) -> list[str]:
+    """Of a move, in the order in which they are shown."""
+    roles = roles_of(rule)
+    has = {"momentum": roles.momentum, "gradient": True, "decay": roles.has_decay}
+    has |= {part: query in rule.called for query, part in CORRECTIONS.items()}
+    return [part for part, is_there in has.items() if is_there]
 
 
 @lru_cache(maxsize=256)
 @np.errstate(all="ignore")
 def roles_of(rule: Rule) -> Roles:
-    if {*rule.called} & {*QUERIES, *LINEAR_ALGEBRA} - {"grad"}:
+    if {*rule.called} & {*QUERIES, *LINEAR_ALGEBRA} - {"grad", *UNCONSTRAINED}:
         # A search or a solve cannot be taken again with a part left out.
-        return Roles((), (), has_decay=False, decay_knobs=(), direction=_direction(rule))
+        direction = "" if {"argmin", "vertex"} & {*rule.called} else _direction(rule)
+        return Roles((), (), has_decay=False, decay_knobs=(), direction=direction)
 
     def without_gradient(state: Values, t: float) -> Values:
         given = dict.fromkeys(rule.knobs, _KNOB) | state | {STEP_NUMBER: t}
-        return by_name(rule, take_step(rule, given, {"grad": np.zeros_like}))
+        return by_name(rule, take_step(rule, given, {"grad": np.zeros_like, **UNCONSTRAINED}))
 
     resting = first_state(rule, _THETA)
     after_one = without_gradient(resting, t=1.0)
@@ -88,7 +93,7 @@ def _directed(rule: Rule) -> set[str]:
 
     def after_a_few_steps(sign: float) -> Values:
         given = first_state(rule, sign * _THETA) | dict.fromkeys(rule.knobs, _KNOB)
-        return trial_steps(rule, given, [{"grad": lambda _at: sign * _STATE}] * 3)[-1]
+        return trial_steps(rule, given, [on_a_slope(sign * _STATE)] * 3)[-1]
 
     forwards, backwards = after_a_few_steps(1), after_a_few_steps(-1)
     return {name for name in rule.state if not np.array_equal(forwards[name], backwards[name])}
@@ -129,6 +134,8 @@ def _is_linear(node: ast.expr, linear: set[str], factors: set[str]) -> bool:
             return name in linear
         case ast.Call() if function_of(node) == "grad":
             return True
+        case ast.Call(args=[point, *_rest]) if function_of(node) in CORRECTIONS:
+            return _is_linear(point, linear, factors)  # what it corrects is a part of its own
         case ast.UnaryOp() | ast.BinOp(op=ast.Add() | ast.Sub()):
             return all(_is_linear(operand, linear, factors) for operand in operands(node))
         case ast.BinOp(left, ast.Mult() | ast.Div(), right) if _is_factor(right, factors):

@@ -31,6 +31,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Eq: np.equal,
     ast.NotEq: np.not_equal,
 }
+UNCONSTRAINED: Queries = {"project": lambda point: point, "prox": lambda point, _rate: point}
 _QUERIES = "()"  # where a step keeps its queries, under a key that no rule can name
 
 
@@ -51,12 +52,20 @@ def take_step(rule: Rule, given: Values, queries: Queries) -> list[Any]:
     return results
 
 
+def value_of(tree: ast.expr, given: Values) -> Any:
+    """For a tree that asks the objective nothing."""
+    return _computation(tree)(CONSTANTS | given)
+
+
 def on_a_slope(gradient: Array) -> Queries:
-    """Ground for a trial step: one gradient everywhere, and a search that takes its first offer."""
+    """Ground for a trial step: one gradient everywhere, and searches that look at nothing."""
     return {
         "grad": lambda _at: gradient,
         "loss": lambda _at: 1.0,
-        "search": lambda _at, _gradient, _direction, alpha: alpha,
+        "search": lambda _at, _gradient, _direction, alpha, c, rho: alpha * (1 - c * rho),
+        "argmin": lambda _at, _direction: 1.0,
+        "vertex": lambda gradient: -np.sign(gradient),
+        **UNCONSTRAINED,
     }
 
 

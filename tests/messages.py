@@ -8,6 +8,7 @@ from jinja2.ext import extract_from_ast
 
 from descent_lab import lessons, rule
 from descent_lab.language import LANGUAGES, LOCALE
+from descent_lab.scene.constraints import PENALTY
 from descent_lab.scene.training import TRAINING
 from descent_lab.views import VIEWS
 from landscapes import SURFACES, from_formula, from_function
@@ -52,7 +53,7 @@ def messages():
     for text in ("m = a m + g; θ -= α b m", "θ -= g / L", "θ -= (1 - t/T) (L(θ) - f_star) g"):
         found += [knob.meaning for knob in rule(text).knobs]
     found += [text for view in VIEWS.values() for text in (view.label, view.line)]
-    found += [knob.meaning for knob in TRAINING.values()]
+    found += [knob.meaning for knob in (*TRAINING.values(), PENALTY)]
     found += [text for mistake in MISTAKES for text in (mistake.name, mistake.explanation)]
     for lesson in lessons.shipped().values():
         found += [lesson.title, *(t for p in lesson.pages for t in (p.title, p.predict, p.why))]

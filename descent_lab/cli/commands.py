@@ -45,9 +45,9 @@ def _with_a_start(scene: Scene) -> Scene:
     return scene
 
 
-def _on_a_plane(args: Namespace) -> Scene:
+def _on_a_plane(args: Namespace, sizes: tuple[int, ...] = (1, 2)) -> Scene:
     scene = scene_of(args, Files())
-    if scene.landscape.size != 2:
+    if scene.landscape.size not in sizes:
         raise InputError(_("This command needs a surface with two parameters."))
     return scene
 
@@ -104,10 +104,15 @@ def _map_rates(args: Namespace) -> str:
 def _map_basins(args: Namespace) -> str:
     scene = _on_a_plane(args)
     x, y = maps.cell_centres(scene.view, whole(args.size, "size", (1, _LONGEST_AXIS)))
-    ends, known = maps.basins(scene.setup, scene.runs[0], x, y), minima(scene.landscape, scene.view)
-    reached = maps.which_minimum(ends, known)
-    cells = {"outcome": ends.outcome, "steps": ends.steps, "minimum": reached}
-    return report.as_map({"x": x, "y": y}, cells, args.format, minima=[[p.x, p.y] for p in known])
+    size = scene.landscape.size
+    ends = maps.basins(scene.setup, scene.runs[0], x, y if size == 2 else [0])
+    known = minima(scene.landscape, scene.view)
+    cells = {"outcome": ends.outcome, "steps": ends.steps}
+    cells["minimum"] = maps.which_minimum(ends, known)
+    places = [point.coordinates(size).tolist() for point in known]
+    return report.as_map(
+        {"x": x, "y": y if size == 2 else [None]}, cells, args.format, minima=places
+    )
 
 
 def _map(args: Namespace) -> None:
@@ -137,7 +142,7 @@ def _export(args: Namespace) -> None:
 
 
 def _check(args: Namespace) -> int:
-    scene = _with_a_start(_on_a_plane(args))
+    scene = _with_a_start(_on_a_plane(args, sizes=(2,)))
     printed, run = read_path(decode(read_bytes(args.path))), scene.runs[scene.selected]
     verdict = check(scene.setup, run, printed, Choice())
     if args.path_columns:

@@ -8,7 +8,7 @@ from typing import Any
 
 from descent_lab import lessons
 from descent_lab.experiments import report
-from descent_lab.figures.words import formula_note, rule_warnings
+from descent_lab.figures.words import formula_note, misfit_words, rule_warnings
 from descent_lab.language import _
 from descent_lab.readers.text import LARGEST, decode
 from descent_lab.scene import InputError, Scene
@@ -121,7 +121,9 @@ def scene_of(args: argparse.Namespace, files: Files) -> Scene:
         pairs = with_upload(pairs, upload, columns=columns, standardise=not is_saved_scene)
     scene = lessons.open_fields(pairs, files.lesson, upload=files.data)
     warnings = (sentence for rule in scene.rules for sentence in rule_warnings(rule))
-    for sentence in [*_notes(scene), *warnings]:
+    misfits = {run.key: misfit_words(scene.landscape, run.optimizer) for run in scene.runs}
+    unsuited = (f"{key}: {words}" for key, words in misfits.items() if words)
+    for sentence in [*_notes(scene), *warnings, *unsuited]:
         print(sentence, file=sys.stderr)
     return scene
 

@@ -11,11 +11,12 @@ _ON_FLOATS, _ON_ARRAYS, _FOR_EACH_POINT = 4e-8, 6e-7, 5e-10
 _GRADIENT_OPERATIONS = 3  # for each one of the loss
 _CALL_OPERATIONS = 15  # to ask for a gradient that is not part of the loop
 _POINTWISE_OPERATIONS = 10_000  # take as long as the calls to Python for one gradient
+_EXACT_SEARCH = 4  # times the work of backtracking
 _RULE_OPERATIONS, _JUDGING_STEPS = 20, 50
 
 
 def run_seconds(setup: Setup, run: Run) -> float:
-    surface = setup.landscape
+    surface = setup.of(run).landscape
     is_quick = surface.arithmetic and can_record(run.optimizer.rule, surface.size)
     return _operations(setup, run) * _ON_FLOATS if is_quick else stepping_seconds(setup, run)
 
@@ -38,6 +39,7 @@ def batch_work(setup: Setup, run: Run, count: int) -> float:
     rule, cost = run.optimizer.rule, setup.landscape.loss.cost
     cost = _POINTWISE_OPERATIONS if setup.landscape.is_pointwise else cost
     times = rule.evaluations ** (1 if can_record(rule, setup.landscape.size) else 3)
+    times *= _EXACT_SEARCH if "argmin" in rule.called else 1
     own = max(_RULE_OPERATIONS, rule.operations // 3)  # only a long typed rule is more
     return float(count * (setup.steps + _JUDGING_STEPS) * (cost + own) * times)
 

@@ -64,7 +64,7 @@ def draw(setup: Setup, run: Run, number: int) -> Draw:
     first, other = (np.array(network.seeded_start(s))[:, None] for s in (init, init ^ 2**31))
 
     def trained(starts: Array, masks: NDArray[np.bool_]) -> Array:
-        effects, masked = replace(setup.effects, seed=seed), _Masked(network, masks)
+        effects, masked = replace(setup.of(run).effects, seed=seed), _Masked(network, masks)
         steps = replace(training(setup, run), objective=masked, effects=effects).iterate(
             starts * masks
         )

@@ -80,7 +80,9 @@ def rates(setup: Setup, run: Run, axes: Mapping[str, Sequence[float]]) -> Ends:
 
 
 def basins(setup: Setup, run: Run, x: Sequence[float], y: Sequence[float]) -> Ends:
-    return survey(setup, run, np.array(np.meshgrid(x, y)).reshape(2, -1), {})
+    """For one variable, y holds any one number."""
+    starts = np.array(np.meshgrid(x, y), dtype=float).reshape(2, -1)
+    return survey(setup, run, starts[: setup.landscape.size], {})
 
 
 @engine.remembered()  # so that the keys of a map's tiles share one copy
@@ -99,9 +101,9 @@ def cell_centres(view: View, size: int) -> tuple[tuple[float, ...], tuple[float,
 def nearest_minimum(ends: Ends, known: Sequence[CriticalPoint]) -> tuple[NDArray[np.intp], Array]:
     """For each run, the place in `known` of the minimum nearest to its end, and how far that is."""
     found, nearest = np.full(len(ends.steps), -1), np.full(len(ends.steps), np.inf)
-    x, y = ends.point
     for index, point in enumerate(known):
-        distance = np.hypot(x - point.x, y - point.y)
+        offsets = np.abs(ends.point - point.coordinates(len(ends.point))[:, None])
+        distance = np.hypot.reduce(offsets, axis=0)
         found[distance < nearest] = index
         nearest = np.fmin(nearest, distance)
     return found, nearest

@@ -16,7 +16,7 @@ def batch(
     setup: Setup, run: Run, starts: ArrayLike, varied: Mapping[str, ArrayLike] | None = None
 ) -> optim.Batch:
     """The run from these starts, or with these values in place of its own knobs."""
-    knobs = dict(run.knobs) | dict(varied or {})
+    setup, knobs = setup.of(run), dict(run.knobs) | dict(varied or {})
     return optim.run_batch(
         run.optimizer,
         setup.landscape,
@@ -30,7 +30,7 @@ def batch(
 
 def training(setup: Setup, run: Run, varied: Values | None = None) -> Training:
     """For going through a run step by step."""
-    knobs = dict(run.knobs) | (varied or {})
+    setup, knobs = setup.of(run), dict(run.knobs) | (varied or {})
     return Training(
         run.optimizer, setup.landscape, setup.steps, setup.effects, knobs, engine.checkpoint
     )
@@ -50,6 +50,7 @@ def traces(scene: Scene) -> list[optim.Trace]:
 
 @engine.remembered(lambda setup, run: 2 * stepping_seconds(setup, run))
 def anatomy(setup: Setup, run: Run) -> optim.Anatomy:
+    setup = setup.of(run)
     return optim.dissect(
         run.optimizer,
         setup.landscape,

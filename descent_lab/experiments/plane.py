@@ -39,8 +39,9 @@ class Slice(ArrayLoss):
 
 
 def plane(scene: Scene) -> Surface:
-    if scene.landscape.size == 2:
-        return scene.landscape
+    """It leaves out any constraint, so that resizing one leaves the ground as it is."""
+    if scene.landscape.size <= 2:
+        return scene.landscape.unconstrained
     traces(scene)  # all at once, so that the engine knows the whole cost
     return _slice(scene.setup, scene.runs)
 
@@ -65,11 +66,18 @@ def _slice(setup: Setup, runs: tuple[Run, ...]) -> Surface:
     cut = Slice(whole.loss, points.mean(axis=0) + axes @ middle, axes=axes * half, share=share)
     # A minimum of the cut is no minimum of the loss.
     parts = Parts(cut, whole.preset, has_landmarks=False)
-    axis_names = Formula(whole.formula.tree, ("PC_1", "PC_2"))
-    return replace(whole, formula=axis_names, recipe=lambda _surface: parts)
+    renamed = Formula(whole.formula.tree, ("PC_1", "PC_2"))
+    return replace(whole, formula=renamed, recipe=lambda _surface: parts)
+
+
+def axis_names(surface: Surface) -> tuple[str, ...]:
+    """Of a plane. The second axis of a graph is the loss."""
+    return (*surface.formula.variables, "L")[:2]
 
 
 @np.errstate(all="ignore")
 def projected(plane: Surface, points: Array) -> Array:
-    """Where points (…, parameter) fall on the plane."""
+    """Where points (…, parameter) fall on the plane. With one, that is on its graph."""
+    if plane.size == 1:
+        return np.stack([points[..., 0], plane.value(np.moveaxis(points, -1, 0))], axis=-1)
     return np.nan_to_num(plane.loss.project(points)) if isinstance(plane.loss, Slice) else points

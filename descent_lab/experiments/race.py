@@ -12,7 +12,7 @@ from descent_lab.experiments.cost import batch_seconds, batch_work
 from descent_lab.experiments.paths import trace
 from descent_lab.scene import Scene
 from descent_lab.scene.model import Run, Setup
-from descent_lab.scene.training import random_starts
+from descent_lab.scene.starts import random_starts
 from landscapes.landscape import Array
 from optim.knobs import ALPHA
 

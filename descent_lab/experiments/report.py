@@ -42,7 +42,7 @@ def _fit(problem: Regression, point: Array) -> dict[str, float | None]:
 def as_csv(scene: Scene) -> str:
     text = io.StringIO()
     size = scene.landscape.size
-    names = ["x", "y"] if size == 2 else [f"theta{n + 1}" for n in range(size)]
+    names = ["x", "y"][:size] if size <= 2 else [f"theta{n + 1}" for n in range(size)]
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["run", "opt", "step", *names, "loss", "surface"])
     # Beginning with a letter, a typed formula is never one to a spreadsheet.
@@ -62,7 +62,8 @@ def csv_bytes(scene: Scene) -> int:
 
 
 def as_table(scene: Scene, remarks: str = "") -> str:
-    rows = [["opt", "outcome", "at step", "final x", "final y", "final loss"]]
+    finals = ["final x", "final y"][: scene.landscape.size]
+    rows = [["opt", "outcome", "at step", *finals, "final loss"]]
     for run, t in zip(scene.runs, traces(scene), strict=True):
         steps = len(t.loss) - 1 if t.settled is None else t.settled
         rows.append(

@@ -8,6 +8,8 @@ from descent_lab import engine
 from descent_lab.experiments.cost import grid_seconds
 from landscapes import CriticalPoint, Surface, View, critical_points
 from landscapes.arrays import ROUNDING, Array
+from landscapes.constrained import critical_points_within
+from landscapes.critical import graph_points
 from optim import arrival_radius
 
 _CELLS = 300  # across the view's longer side
@@ -15,6 +17,7 @@ _MARGIN = 80  # ever wider cells beyond it, for screens of any shape and the sta
 _WIDENING = 1.036  # from one cell of the margin to the next
 # A loss of so many operations, or more, is sampled at only one in so many points of each axis.
 _THINNING = ((300, 10), (60, 2), (0, 1))
+_ALONG_A_GRAPH = (np.arange(-1, 1500) + 0.37) / 1499  # shares of the view, off its round numbers
 SAME_DEPTH = 1e-9  # minima that differ by less than this share of the drop to them are equally low
 
 
@@ -62,13 +65,26 @@ def sample(landscape: Surface, view: View) -> Terrain:
     return Terrain(x, y, loss, fit_heights(loss[in_view, in_view]))
 
 
-@engine.remembered(grid_seconds)
 def landmarks(landscape: Surface, view: View) -> list[CriticalPoint]:
-    """The critical points in the square around the view, which is what gets sampled."""
+    """The critical points around the view, lowest first, and any on the boundary of a region."""
+    return _constrained(landscape, view) if landscape.region else _free(landscape, view)
+
+
+@engine.remembered()
+def _constrained(landscape: Surface, view: View) -> list[CriticalPoint]:
+    assert landscape.region
+    return critical_points_within(landscape.region, landscape, _free(landscape.unconstrained, view))
+
+
+@engine.remembered(grid_seconds)
+def _free(landscape: Surface, view: View) -> list[CriticalPoint]:
+    """In the square around the view, which is what gets sampled."""
     left, right, bottom, top = view
+    if landscape.size == 1:
+        return graph_points(landscape, left + _ALONG_A_GRAPH * (right - left))
     x, y, half = (left + right) / 2, (bottom + top) / 2, max(right - left, top - bottom) / 2
     square = (x - half, x + half, y - half, y + half)
-    if fit := landscape.fit:  # its one minimum is known
+    if (fit := landscape.fit) and not landscape.l1:  # its one minimum is known
         known = [] if fit.exact is None else [fit.exact]
         inside = [point.tolist() for point in known if np.abs(point - (x, y)).max() <= half]
         return [CriticalPoint("minimum", w, b, float(landscape.value((w, b)))) for w, b in inside]

@@ -9,6 +9,7 @@ import re
 from descent_lab.experiments.paths import traces
 from descent_lab.scene import Run, Scene, write_link
 from descent_lab.scene.rules import write_definition
+from descent_lab.scene.runs import BATCH_SIZE
 from landscapes import Surface
 from landscapes.operations import CONSTANTS
 from optim import Effects
@@ -30,22 +31,25 @@ _TORCH = {
 # What FormulaLoss.gradient does at such a point.
 _SLOPE_AT_A_TIP = (
     "if theta.grad.isnan().any():  # 0/0, as at a cone's tip: take the slope across the point",
-    "    rises = [loss(*(theta + h)) - loss(*(theta - h)) for h in 1e-7 * torch.eye(2)]",
+    "    nudges = 1e-7 * torch.eye(len(theta))",
+    "    rises = [loss(*(theta + h)) - loss(*(theta - h)) for h in nudges]",
     "    theta.grad = torch.stack(rises).detach() / 2e-7",
 )
 
 
 def script(scene: Scene) -> str:
     surface = scene.landscape
-    with_torch = [bool(run.optimizer.torch) and _has_slope(surface) for run in scene.runs]
+    with_torch = [_suits_torch(scene, run) for run in scene.runs]
     imports, setup, runs = ["import numpy as np"], [], []
     needs_lab = not (all(with_torch) and surface.symbolic)
     if needs_lab:
         imports += ["import landscapes", "import optim"]
         setup += [f"surface = {_own_surface(scene)}"]
-    if any(run.optimizer.text for run in scene.runs):
+    if any(
+        run.optimizer.text or callable(scene.setup.of(run).effects.anneal) for run in scene.runs
+    ):
         imports.insert(1, "import descent_lab")
-    if surface.size == 2:
+    if surface.size <= 2:
         setup += [f"START = {tuple(map(float, scene.start))}"]
     else:
         setup += [f"START = surface.initial((0, 0), {scene.setup.start_seed})"]
@@ -65,14 +69,23 @@ def script(scene: Scene) -> str:
     return "\n\n".join([head, "\n".join(imports), *setup, "\n".join(runs)]) + "\n"
 
 
+def _suits_torch(scene: Scene, run: Run) -> bool:
+    """The script's one loop for torch.optim has the scene's own effects, and no others."""
+    surface = scene.landscape
+    is_plain = not (run.effects or callable(scene.effects.anneal) or surface.region or surface.l1)
+    return bool(run.optimizer.torch) and is_plain and _has_slope(surface)
+
+
 def _own_run(scene: Scene, run: Run) -> str:
     optimizer = f'"{run.key}"'
     knobs = [f"{name}={value}" for name, value in run.knobs]
     if run.optimizer.text:  # its knobs may have any name, such as lambda
         optimizer = f"descent_lab.rule({write_definition(run.optimizer)!a})"
         knobs = [f"**{dict(run.knobs)!a}"]
-    effects = [f"optim.{scene.effects}"] if scene.effects != PLAIN else []
-    arguments = [optimizer, "surface", "START", str(scene.steps), *effects, *knobs]
+    own, batch = scene.setup.of(run).effects, dict(run.effects).get(BATCH_SIZE)
+    effects = [f"optim.{own}"] if own != PLAIN else []
+    surface = "surface" if batch is None else f"surface.having(batch={batch})"
+    arguments = [optimizer, surface, "START", str(scene.steps), *effects, *knobs]
     return f"optim.run({', '.join(arguments)})"
 
 
@@ -97,12 +110,16 @@ def _has_slope(surface: Surface) -> bool:
 def _own_surface(scene: Scene) -> str:
     surface = scene.landscape
     made = f'landscapes.SURFACES["{surface.key}"]'
-    made = made if surface.key else f"landscapes.from_formula({surface.text!a})"
+    as_graph = ", as_graph=True" if surface.size == 1 else ""
+    made = made if surface.key else f"landscapes.from_formula({surface.text!a}{as_graph})"
     if values := {p.name: p.value for p in surface.parameters}:
         made += f".having(**{values!a})"
     if scene.data and scene.columns:
         x, y = (f"np.array({column.tolist()})" for column in (scene.data.x, scene.data.y))
         made += f'.fitted_to(landscapes.Dataset(\n    {x},\n    {y},\n    ("x", "y"),\n))'
+    if surface.region or surface.l1:
+        region = f"landscapes.{surface.region}" if surface.region else None
+        made += f".under({region}, l1={surface.l1})"
     return made
 
 
@@ -160,7 +177,7 @@ def _torch_loop(scene: Scene) -> str:
         "    optimizer.step()",
         "print(name, *theta.tolist())\n",
     ]
-    schedule = inspect.getsource(SCHEDULES[scene.effects.anneal]).replace(" -> Array", "")
+    schedule = inspect.getsource(SCHEDULES[str(scene.effects.anneal)]).replace(" -> Array", "")
     schedule = re.sub(r": (Array|float)", "", schedule)
     return (f"\n{schedule}\n" if scene.effects.anneal != "none" else "") + "\n    ".join(lines)
 
@@ -168,7 +185,7 @@ def _torch_loop(scene: Scene) -> str:
 def _effects(effects: Effects, steps: int) -> tuple[list[str], list[str]]:
     before, within, factors = [], [], []
     if effects.anneal != "none":
-        factors.append(f"{SCHEDULES[effects.anneal].__name__}(t / {steps}, {effects.floor})")
+        factors.append(f"{SCHEDULES[str(effects.anneal)].__name__}(t / {steps}, {effects.floor})")
     if effects.warmup:
         factors.append(f"min((t + 1) / {effects.warmup}, 1)")
     if factors:

@@ -3,9 +3,11 @@
 import numpy as np
 
 from descent_lab import engine
+from descent_lab.experiments.plane import axis_names
 from descent_lab.experiments.terrain import Heights, Terrain, sample
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
+from descent_lab.figures.graph import graph_ground
 from descent_lab.figures.landmarks import landmark_names, landmark_traces
 from descent_lab.figures.model import mark_trace
 from descent_lab.figures.shading import COLOURS, terrain_images
@@ -69,6 +71,8 @@ def ground(surface: Surface, view: View) -> Json:
 
 def shown_ground(surface: Surface, view: View, has_arrows: bool, ink: str = "") -> Json:
     """With `ink`, its lines suit a map's colours, or a page without any."""
+    if surface.size == 1:
+        return graph_ground(surface, view, ink)
     plain = ground(surface, view)
     lines, *rest = plain["data"]
     lines = lines | {"line": lines["line"] | {"color": ink}} if ink else lines
@@ -82,7 +86,8 @@ def stage_ground(surface: Surface, view: View, has_arrows: bool, ink: str = "") 
     inside |= {"tickfont": {"color": "var(--on-ground)"}}
     layout = found["layout"] | {name: found["layout"][name] | inside for name in ("xaxis", "yaxis")}
     margin = {"margin": dict.fromkeys("lrtb", 0) | {"autoexpand": False}}
-    return found | {"layout": layout | margin, "axes": list(map(letter, surface.formula.variables))}
+    own = {"layout": layout | margin, "axes": list(map(letter, axis_names(surface)))}
+    return {name: part for name, part in found.items() if name != "bar"} | own
 
 
 @np.errstate(all="ignore")

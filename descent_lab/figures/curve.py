@@ -1,69 +1,137 @@
-"""The curve: the loss, or another quantity, against the step."""
+"""The curve: the loss, or another quantity, against the steps or the gradient evaluations."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from descent_lab.experiments.curves import series
+from descent_lab.experiments.curves import evaluations_a_step
 from descent_lab.figures import style
-from descent_lab.figures.arrays import Json, pack
-from descent_lab.figures.drawing import Box, Drawing, escaped
-from descent_lab.figures.panels import ABOVE, BELOW
+from descent_lab.figures.arrays import Json
 from descent_lab.language import _
-from descent_lab.scene.model import Scene, Setup
+from descent_lab.scene.model import Run, Scene, Setup
 from landscapes.landscape import Array
 from optim import Outcome, Trace
 
 _DECADES = 14  # below that lies only rounding
 _MOST_TICKS = 6
 _PADDING = 0.05
-_LABEL_ROOM = 72  # px
 _LARGEST = 1e300
+_UNREADABLE = 0.025  # of an even axis; a run that is over within less gets a logarithmic one
+_FEW_EVALUATIONS = 0.15  # and so does one whose steps cost less than this share of another's
 
 
 def curve_names() -> dict[str, str]:
     return {
         "loss": _("Loss"),
+        "gap": _("Gap to the least loss"),
         "distance": _("Distance to the minimum"),
         "gradient": _("Gradient norm"),
         "step": _("Step length"),
         "rate": _("Effective rate per axis"),
+        "sharpness": _("Sharpness"),
     }
 
 
-def span(setup: Setup, trace: Trace, curves: Array) -> list[float]:
-    """The values that the axis must hold. A run that blows up may not stretch it."""
+def leaving_words() -> dict[str, str]:
+    """For a curve that has left the plot."""
+    return {"above": _("off the plot"), "below": _("off the plot"), "zero": _("reaches 0")}
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What the axes have to hold for one run."""
+
+    span: tuple[float, ...]  # values
+    rows: int  # in all
+    over_at: int  # the row at which it has arrived or ended
+
+    @classmethod
+    def of(cls, setup: Setup, trace: Trace, curves: Array, band: Sequence[float] = ()) -> "Extent":
+        over_at = len(trace.loss) - 1 if trace.settled is None else trace.settled
+        return cls(
+            _span(np.append(_followed(setup, trace, curves), band)), len(trace.loss), over_at
+        )
+
+
+def _followed(setup: Setup, trace: Trace, curves: Array) -> Array:
+    """A run that blows up may not stretch the axis."""
     if not curves.size:
-        return []
-    left, right, bottom, top = setup.landscape.view
-    near = np.abs(trace.path - trace.path[0]).max(axis=1) <= max(right - left, top - bottom)
+        return curves
+    bounds = np.reshape(setup.landscape.view, (2, 2))[: setup.landscape.size]
+    near = np.abs(trace.path - trace.path[0]).max(axis=1) <= np.ptp(bounds, axis=1).max()
     sinking = trace.outcome == Outcome.UNFINISHED and trace.loss[-1] < 0 and not near[-1]
-    values = curves[:, near] if trace.outcome == Outcome.DIVERGED or sinking else curves
-    values = values[np.isfinite(values)]
-    if not values.size:
-        return []
-    # An exact zero has no place on a log axis, and must not cost the others theirs.
-    least = values.min() if values.min() < 0 or not values.any() else values[values > 0].min()
-    return [float(max(least, -_LARGEST)), float(min(values.max(), _LARGEST))]
+    return curves[:, near] if trace.outcome == Outcome.DIVERGED or sinking else curves
 
 
-def curve_layout(steps: int, spans: Sequence[float]) -> Json:
-    return style.layout(
-        xaxis=style.axis(
-            _("step"), range=[0, steps], fixedrange=True, type_size="var(--curve-type)"
-        ),
-        yaxis=style.axis("", showgrid=True, gridcolor=style.LINE, fixedrange=True) | _scale(spans),
+def _span(values: Array) -> tuple[float, ...]:
+    """The least, the least that a logarithmic axis can show, and the largest."""
+    values = np.clip(values[np.isfinite(values)], -_LARGEST, _LARGEST)
+    ends = [each.min() for each in (values, values[values > 0]) if each.size]
+    return (*map(float, ends), float(values.max())) if ends else ()
+
+
+@dataclass(frozen=True)
+class Axes:
+    """Row t of a run lies at shift + t × its stride. The shift puts step 0 on a log axis."""
+
+    layout: Json
+    strides: list[float]
+    shift: float
+    length: float
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The lowest and the highest value that can be seen."""
+        low, high = self.layout["yaxis"]["range"]
+        return (10.0**low, 10.0 ** min(high, 308)) if self.is_log else (low, high)
+
+    @property
+    def is_log(self) -> bool:
+        return bool(self.layout["yaxis"]["type"] == "log")
+
+
+def curve_axes(scene: Scene, runs: Sequence[Run | None], extents: Sequence[Extent]) -> Axes:
+    counts_steps = scene.across == "steps"
+    strides = [1.0 if counts_steps else evaluations_a_step(scene.setup, run) for run in runs]
+    pairs = list(zip(strides, extents, strict=True))
+    length = max(stride * max(extent.rows - 1, scene.steps) for stride, extent in pairs)
+    briefest = min((stride * e.over_at for stride, e in pairs if e.over_at > 0), default=length)
+    is_cramped = briefest < _UNREADABLE * length or min(strides) < _FEW_EVALUATIONS * max(strides)
+    is_log = scene.xscale == "log" or (scene.xscale == "auto" and is_cramped)
+    shift = min(strides) if is_log else 0.0
+    title = _("step") if counts_steps else _("gradient evaluations")
+    xaxis = style.axis(title, fixedrange=True, type_size="var(--curve-type)")
+    yscale = "linear" if scene.yscale == "auto" and scene.curve == "sharpness" else scene.yscale
+    layout = style.layout(
+        xaxis=xaxis | (_log_steps(shift, length) if is_log else {"range": [0, length]}),
+        yaxis=style.axis("", showgrid=True, gridcolor=style.LINE, fixedrange=True)
+        | _scale([value for extent in extents for value in extent.span], yscale),
         margin=style.margin(right=14),
         dragmode=False,
         font=style.layout()["font"] | {"size": "var(--curve-type)"},
     )
+    return Axes(layout, strides, shift, length)
 
 
-def _scale(spans: Sequence[float]) -> Json:
+def _log_steps(shift: float, length: float) -> Json:
+    powers = range(math.ceil(math.log10(shift)), math.floor(math.log10(length)) + 1)
+    ticks = [0.0, *(10.0**power for power in powers)]
+    return {
+        "type": "log",
+        "range": [math.log10(shift), math.log10(shift + length)],
+        "tickvals": [shift + tick for tick in ticks],
+        "ticktext": [f"{tick:g}".replace("0000", "0k") for tick in ticks],
+        "tickangle": 0,
+    }
+
+
+def _scale(spans: Sequence[float], wanted: str) -> Json:
     low, high = min(spans, default=0.0), max(spans, default=0.0)
-    is_log = low >= 0 and high > 0
+    is_log = high > 0 and (wanted == "log" or (wanted == "auto" and low >= 0))
     if is_log:
+        # An exact zero has no place on a log axis, and must not cost the others theirs.
         high = math.log10(high)
         low = max(math.log10(min(value for value in spans if value > 0)), high - _DECADES)
     padding = _PADDING * (high - low or abs(high)) or 1
@@ -80,21 +148,3 @@ def _log_ticks(decades: float) -> Json:
         # At 1, 2 and 5 in each decade, and in full: left to itself, Plotly labels 0.2 as "2".
         return {"dtick": "D2", "tickformat": "~g"}
     return {"nticks": 4}  # within one decade, Plotly spaces the values evenly
-
-
-def draw_curve(scene: Scene, drawing: Drawing, box: Box) -> None:
-    traces, spans = [], []
-    last = None if drawing.step is None else drawing.step + 1
-    for drawn in drawing.paths:
-        curves = series(scene.setup, drawn.run, drawn.trace, scene.curve)
-        spans += span(scene.setup, drawn.trace, np.array(curves))
-        line, _marker = style.looks(drawn.slot, lines_only=drawing.lines_only)
-        for values, dashes in zip(curves, ({}, {"dash": "2px,3px"}), strict=False):
-            y = pack(values[:last], "f8")
-            traces.append({"type": "scatter", "mode": "lines", "y": y, "line": line | dashes})
-            traces[-1]["name"] = escaped(drawn.label)
-    steps = max([scene.steps, *(len(drawn.trace.path) - 1 for drawn in drawing.paths)])
-    layout = curve_layout(steps, spans)
-    yaxis = layout["yaxis"] | {"title": {"text": curve_names()[scene.curve], "standoff": 4}}
-    area = box.inset(left=_LABEL_ROOM, right=18, top=ABOVE, bottom=BELOW)
-    drawing.add(traces, drawing.panel(area, layout["xaxis"], yaxis))

@@ -31,8 +31,9 @@ _DOT = _ON_GROUND | {"symbol": "circle", "size": "var(--speck)", "line": {"width
 
 
 def landmark_traces(surface: Surface, view: View, heights: Heights) -> list[Json]:
-    side = max(view[1] - view[0], view[3] - view[2])
-    return [*_lines(landmarks(surface, view), side), *_marks(_kinds(surface, view), side, heights)]
+    side = max(view[1] - view[0], view[3] - view[2]) if surface.size == 2 else view[1] - view[0]
+    marks = _marks(_kinds(surface, view), side, heights, size=surface.size)
+    return [*_lines(landmarks(surface, view), side), *marks]
 
 
 def landmark_names(surface: Surface, view: View) -> list[Json]:
@@ -92,16 +93,18 @@ def _lines(points: list[CriticalPoint], side: float) -> list[Json]:
     return traces
 
 
-def _marks(kinds: dict[str, list[CriticalPoint]], side: float, heights: Heights) -> list[Json]:
+def _marks(
+    kinds: dict[str, list[CriticalPoint]], side: float, heights: Heights, *, size: int
+) -> list[Json]:
     def label(point: CriticalPoint) -> str:
-        x, y, loss = _tidy(point.x, side), _tidy(point.y, side), _tidy(point.loss, heights.knee)
-        return _("({x}, {y})<br>loss {loss}", x=x, y=y, loss=loss)
+        place = ", ".join(_tidy(value, side) for value in point.coordinates(size).tolist())
+        return _("({place})<br>loss {loss}", place=place, loss=_tidy(point.loss, heights.knee))
 
     isolated = {kind: [p for p in found if p.heading is None] for kind, found in kinds.items()}
-    size = "var(--small-star)" if len(isolated["minimum"]) > _CROWD else "var(--star)"
+    star = "var(--small-star)" if len(isolated["minimum"]) > _CROWD else "var(--star)"
     local = _DOT if len(isolated["local"]) > _MOST_PLACES else _SMALL_STAR
     looks = {
-        "minimum": (_("Minimum"), STAR | {"size": size}),
+        "minimum": (_("Minimum"), STAR | {"size": star}),
         "local": (_("Local minimum"), local),
         "saddle": (_("Saddle"), _ON_GROUND | {"symbol": "x-thin"}),
         "maximum": (_("Maximum"), _ON_GROUND | {"symbol": "circle-open-dot"}),

@@ -5,12 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from descent_lab.experiments.curves import Quantity
 from descent_lab.experiments.plane import plane, projected
+from descent_lab.experiments.spread import has_a_spread, spread
 from descent_lab.figures import contour, style
 from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.clipping import inside, line_in_view, steps_in_view
 from descent_lab.figures.drawing import CHARACTER_WIDTH, FADED, Box, Drawing, Drawn, escaped
-from descent_lab.figures.words import effect_words, plane_words
+from descent_lab.figures.graph import hops, model_trace, model_words
+from descent_lab.figures.region import region_traces
+from descent_lab.figures.words import plane_words, scene_words
 from descent_lab.language import _
 from descent_lab.scene import Scene
 from landscapes.arrays import Array, View
@@ -35,6 +39,15 @@ def within_labels(box: Box, view: View, *, has_bar: bool) -> Box:
     return box.inset(left=label_room(*view[2:]), right=right, top=ABOVE, bottom=BELOW)
 
 
+def has_a_bar(scene: Scene, drawing: Drawing) -> bool:
+    return not drawing.lines_only and scene.landscape.size > 1
+
+
+def shown_in(area: Box, scene: Scene) -> View:
+    """A map has one scale for both axes, and a graph has not."""
+    return scene.view if scene.landscape.size == 1 else area.filled_by(scene.view)
+
+
 def draw_contour(
     scene: Scene,
     drawing: Drawing,
@@ -44,12 +57,12 @@ def draw_contour(
     beneath: Sequence[Json] = (),
 ) -> Json:
     """With its labels, colour bar and legend, all within the box. Gives the axes."""
-    has_bar = not drawing.lines_only
+    has_bar = has_a_bar(scene, drawing)
     area = within_labels(box, scene.view, has_bar=has_bar)
     axes = draw_ground(scene, drawing, area, has_bar=has_bar)
     drawing.add(beneath, axes)
     draw_paths(scene, drawing, area, axes, paths)
-    drawing.note(area, [*filter(None, [plane_words(scene)]), *effect_words(scene.effects)])
+    drawing.note(area, [*filter(None, [plane_words(scene)]), *scene_words(scene)])
     return axes
 
 
@@ -59,10 +72,11 @@ def draw_ground(
     """Over other traces, or without colour, the ground is only its lines."""
     ink = style.FAINT_LINE if drawing.lines_only else style.ON_A_MAP if under else ""
     ground = contour.shown_ground(plane(scene), scene.view, scene.arrows, ink)
-    view, layout = area.filled_by(scene.view), ground["layout"]
+    view, layout = shown_in(area, scene), ground["layout"]
     xaxis, yaxis = layout["xaxis"] | {"range": view[:2]}, layout["yaxis"] | {"range": view[2:]}
-    axes = drawing.panel(area, xaxis, yaxis, equal=True)
-    drawing.add([*under, *ground["data"]], axes)
+    axes = drawing.panel(area, xaxis, yaxis, equal=scene.landscape.size > 1)
+    region = region_traces(scene.landscape, view, lines_only=drawing.lines_only)
+    drawing.add([*under, *ground["data"], *region], axes)
     if not ink:
         on_axes = {"xref": axes["xaxis"], "yref": axes["yaxis"]}
         drawing.layout.setdefault("images", []).extend(each | on_axes for each in ground["images"])
@@ -85,21 +99,24 @@ def draw_paths(
     colour: str = "",
 ) -> None:
     """All the lines, and then all the marks, so that no line hides another run's end."""
-    view, surface = area.filled_by(scene.view), plane(scene)
+    view, surface = shown_in(area, scene), plane(scene)
     halos, lines, stripes, marks, starts = [], [], [], [], []
     for place, drawn in enumerate(paths):
         line, marker = style.looks(drawn.slot, lines_only=drawing.lines_only, colour=colour)
         whole = projected(surface, drawn.trace.path)
         path = whole if drawing.step is None else whole[: drawing.step + 1]
+        route = hops(path, view) if surface.size == 1 else path
         if drawing.shows_the_rest and len(path) < len(whole):
-            lines.append(_line(whole, view, line) | {"opacity": FADED})
-        lines.append(_line(path, view, line) | {"name": escaped(drawn.label)})
+            rest = hops(whole, view) if surface.size == 1 else whole
+            lines.append(_line(rest, view, line) | {"opacity": FADED})
+        lines.append(_line(route, view, line) | {"name": escaped(drawn.label)})
         if not drawing.lines_only:
             halos.append(lines[-1] | {"name": "", "line": style.halo(on_a_map=bool(colour))})
         if not drawing.lines_only and place < len(paths) - 1:
             dashes = {"dash": style.stripes(place, len(paths))}
-            stripes.append(_line(path[: style.STRIPED_ROWS], view, line | dashes))
+            stripes.append(_line(route[: style.STRIPED_ROWS], view, line | dashes))
         marks += _marks(path, view, area, marker, apart=drawing.lines_only)
+        marks += _extras(scene, drawing, drawn, line)
         starts += whole[:1].tolist()
         if has_keys:
             add_key(drawing, drawn, colour)
@@ -108,10 +125,26 @@ def draw_paths(
     drawing.add([*halos, *lines, *stripes, *marks, start], axes)
 
 
-def add_key(drawing: Drawing, drawn: Drawn, colour: str = "") -> None:
+def _extras(scene: Scene, drawing: Drawing, drawn: Drawn, line: Json) -> list[Json]:
+    """On a graph, its tangent or parabola. At the end, where it ends under other seeds."""
+    surface, path, extras = scene.landscape, drawn.trace.path, []
+    is_over = drawing.step is None or drawing.step >= scene.steps
+    if surface.size == 1 and len(path):
+        point = path[0 if is_over else min(drawing.step or 0, len(path) - 1)]
+        model = model_trace(surface, drawn.run, point, scene.view)
+        if drawn.slot == scene.slots[scene.selected] or model["name"] != model_words()["tangent"]:
+            extras.append(model | {"line": line | {"width": "var(--thin)", "dash": "6px,4px"}})
+    if is_over and scene.spread and drawn.run and has_a_spread(scene.setup, drawn.run):
+        ends = spread(scene.setup, drawn.run, Quantity()).ends
+        x, y = projected(plane(scene), ends).T.tolist()
+        extras.append(style.cloud(line["color"]) | {"x": x, "y": y})
+    return extras
+
+
+def add_key(drawing: Drawing, drawn: Drawn, colour: str = "", words: str = "") -> None:
     line, marker = style.looks(drawn.slot, lines_only=drawing.lines_only, colour=colour)
     look = {"mode": "lines+markers", "line": line, "marker": marker | {"size": 9}}
-    drawing.key(drawn.label, look)
+    drawing.key(words or drawn.label, look)
 
 
 def _line(path: Array, view: View, line: Json) -> Json:
@@ -130,10 +163,10 @@ def _line(path: Array, view: View, line: Json) -> Json:
 
 def _marks(path: Array, view: View, area: Box, marker: Json, *, apart: bool) -> list[Json]:
     """The steps that are long enough to be seen as steps, the last point, and where it leaves."""
-    pixel = (view[1] - view[0]) / area.width
+    pixel = np.diff(view)[::2] / (area.width, area.height)
     with np.errstate(all="ignore"):
-        moves = np.diff(path, axis=0)
-        is_long = np.hypot(*moves.T) >= (_MARKS_APART if apart else _DOT) * pixel
+        moves = np.diff(path, axis=0) / pixel
+        is_long = np.hypot(*moves.T) >= (_MARKS_APART if apart else _DOT)
     seen = inside(view, path)
     dots = path[1:][is_long & seen[1:]][:_MOST_DOTS]
 

@@ -5,6 +5,7 @@ from descent_lab.figures.arrays import Json
 INK, MUTED, PAPER, LINE = "var(--ink)", "var(--muted)", "var(--paper)", "var(--line)"
 MAP_INK, ON_A_MAP = "#10151f", "rgba(16,21,31,0.19)"  # a map's colours are the same in both themes
 FAINT_LINE = "#999999"
+DOTTED = "2px,3px"
 STRIPED_ROWS, _STRIPE = 400, 9  # steps that get stripes, which are slow to draw; and px for each
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid", "dot")
 
@@ -39,6 +40,18 @@ def looks(slot: int, *, lines_only: bool = False, colour: str = "") -> tuple[Jso
 def halo(*, on_a_map: bool = False) -> Json:
     """The line under a path, which sets it off from any ground."""
     return {"color": "#ffffff" if on_a_map else "var(--halo)", "width": "var(--halo-stroke)"}
+
+
+def band(colour: str) -> Json:
+    """A trace, without its points, for the spread of a curve."""
+    look = {"fill": "toself", "fillcolor": colour, "opacity": 0.2}
+    return {"type": "scatter", "mode": "none", "hoverinfo": "skip"} | look
+
+
+def cloud(colour: str) -> Json:
+    """Likewise for the places at which a run ends under other seeds."""
+    marker = {"color": colour, "size": "var(--cloud)", "line": {"color": INK, "width": 1}}
+    return {"type": "scatter", "mode": "markers", "hoverinfo": "skip", "marker": marker}
 
 
 def stripes(place: int, count: int) -> str:

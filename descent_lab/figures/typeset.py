@@ -9,7 +9,8 @@ from descent_lab import engine
 from descent_lab.language import _
 from landscapes import Formula
 from landscapes.notation import CHANGE, GREEK, SYMBOLS
-from optim import Optimizer, Rule
+from optim import Rule
+from optim.constraints import is_proximal
 from optim.rule import THETA
 
 _COMPARISON, _SUM, _PRODUCT, _ATOM = range(4)
@@ -26,6 +27,7 @@ _NABLA = '<mi mathvariant="normal">∇</mi>'
 _FUNCTION_NAMES = {
     "grad": f"{_NABLA}<mi>L</mi>",
     "batch_grad": f"{_NABLA}<msub><mi>L</mi><mtext>batch</mtext></msub>",
+    "smooth_grad": f"{_NABLA}<mi>f</mi>",
     "hess": f"<msup>{_NABLA}<mn>2</mn></msup><mi>L</mi>",
     "loss": "<mi>L</mi>",
     "largest": "<mi>max</mi>",
@@ -43,6 +45,7 @@ _MATRIX_FORMS = {
     "sandwich": f"<msup>{{0}}<mo>⊤</mo></msup>{_TIMES}{{1}}{_TIMES}{{0}}",
     "solve": f"<msup>{{0}}<mn>−1</mn></msup>{_TIMES}{{1}}",
 }
+_SEARCHED = "tau"  # the variable of an exact search
 
 Namer = Callable[[str], str]
 
@@ -136,6 +139,8 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
             return f"<mrow>{at_least(_SUM, left)}<mo>{sign}</mo>{at_least(_SUM, right)}</mrow>"
         case ast.Call(func=ast.Name(id="radians"), args=[angle]):
             return f'<mrow>{at_least(_ATOM, angle)}<mo lspace="0" rspace="0">°</mo></mrow>'
+        case ast.Call(func=ast.Name(id="argmin"), args=[point, direction]):
+            return call("argmin", [expression(_along(point, direction), name)])
         case ast.Call(func=ast.Name(id="where")):
             return _cases(node, name)
         case ast.Call(func=ast.Name(id=function), args=args) if function in _MATRIX_FORMS:
@@ -143,6 +148,14 @@ def expression(node: ast.expr, name: Namer = symbol) -> str:
         case ast.Call(func=ast.Name(id=function), args=args):
             return call(function, [expression(arg, name) for arg in args])
     raise ValueError(f"cannot typeset {ast.unparse(node)}")
+
+
+def _along(point: ast.expr, direction: ast.expr) -> ast.expr:
+    """The point that a search tries, as θ − τg and not as θ + τ(−g)."""
+    sign: ast.operator = ast.Add()
+    if isinstance(direction, ast.UnaryOp):
+        sign, direction = ast.Sub(), direction.operand
+    return ast.BinOp(point, sign, ast.BinOp(ast.Name(_SEARCHED), ast.Mult(), direction))
 
 
 def _has_a_word(product: ast.expr) -> bool:
@@ -178,6 +191,11 @@ def call(function: str, args: list[str]) -> str:
             return f"<msqrt>{args[0]}</msqrt>"
         case "identity":
             return "<mi>I</mi>"
+        case "axis":
+            return f"<msub><mi>e</mi>{args[1]}</msub>"
+        case "argmin":
+            head = f'<msub><mi>argmin</mi>{symbol(_SEARCHED)}</msub><mspace width="0.2em"/>'
+            return f"<mrow>{head}{call('loss', args)}</mrow>"
         case "abs":
             return _fenced(args[0], "|", "|")
         case "norm":
@@ -207,12 +225,18 @@ def assignment(rule: Rule, number: int, name: Namer = symbol) -> str:
     """An arrow replaces a value that the name had; an equals sign names a new one."""
     line, earlier = rule.lines[number], (each.name for each in rule.lines[:number])
     sign = "←" if line.name in (THETA, *rule.state, *earlier) else "="
-    return equation(symbol(line.name), sign, line.tree, name)
+    shown = equation(symbol(line.name), sign, line.tree, name)
+    return shown.replace(_FUNCTION_NAMES["grad"], _FUNCTION_NAMES[gradient_name(rule)])
+
+
+def gradient_name(rule: Rule) -> str:
+    """A proximal rule is handed the gradient of f, the loss without its penalty."""
+    return "smooth_grad" if is_proximal(rule) else "grad"
 
 
 @engine.remembered(has_words=True)
-def rule_lines(optimizer: Optimizer) -> list[str]:
-    return [assignment(optimizer.rule, number) for number in range(len(optimizer.rule.lines))]
+def rule_lines(rule: Rule) -> list[str]:
+    return [assignment(rule, number) for number in range(len(rule.lines))]
 
 
 @engine.remembered()

@@ -13,7 +13,7 @@ from descent_lab import lessons
 from descent_lab.errors import InputError, explained
 from descent_lab.figures.drawing import Drawn
 from descent_lab.language import _
-from descent_lab.notebook.recorded import points_of, trace_of, view_holding
+from descent_lab.notebook.recorded import near, points_of, trace_of
 from descent_lab.notebook.shown import Shown
 from descent_lab.scene import Scene
 from descent_lab.scene.fields import FIELDS
@@ -22,6 +22,7 @@ from descent_lab.scene.model import MOST_RUNS, MOST_STEPS
 from descent_lab.scene.reading import choice
 from descent_lab.scene.reading import show as number_text
 from descent_lab.scene.rules import read_definition, write_definition
+from descent_lab.scene.starts import showing_the_start
 from descent_lab.scene.uploads import with_upload
 from descent_lab.views.picture import drawn_runs
 from descent_lab.visit.visit import Visit
@@ -146,15 +147,14 @@ def _text(value: Any) -> str:
 
 def _suiting(scene: Scene, recorded: list[Array], given: set[str]) -> Scene:
     """What was left out follows the recorded paths, so that the runs can be compared with them."""
-    if scene.landscape.size != 2:
+    if scene.landscape.size > 2:
         return scene
     if recorded and "start" not in given and np.isfinite(recorded[0][0]).all():
-        x, y = recorded[0][0].tolist()
-        scene = replace(scene, start=(x, y))
+        scene = replace(scene, start=tuple(recorded[0][0].tolist()))
     if recorded and "steps" not in given:
         scene = replace(scene, steps=min(max(max(map(len, recorded)) - 1, 1), MOST_STEPS))
     if "view" not in given:
-        scene = replace(scene, view=view_holding(scene.view, np.vstack([scene.start, *recorded])))
+        scene = showing_the_start(scene, *(near(scene.view, points) for points in recorded))
     return scene
 
 

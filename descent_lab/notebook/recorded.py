@@ -8,11 +8,9 @@ from descent_lab.errors import InputError, quote
 from descent_lab.language import _
 from landscapes import Surface
 from landscapes.arrays import Array, View
-from landscapes.framing import square_view
 from optim import Outcome, Trace
 from optim.outcomes import PROBE, judge
 
-_ROOM = 0.6  # half a view, in widths of the paths that it has to hold
 _FARTHEST = 100  # views; a path that goes farther has blown up, and is not followed
 
 
@@ -68,12 +66,8 @@ def trace_of(surface: Surface, points: Array) -> Trace:
     return Trace(points, loss, Outcome(outcome), int(settled) if settled >= 0 else None)
 
 
-def view_holding(view: View, points: Array) -> View:
-    """The view itself if it holds the points, and otherwise a wider one."""
-    corners = np.reshape(view, (2, 2)).T
-    near = points[(np.abs(points - corners[0]) < _FARTHEST * np.ptp(corners, axis=0)).all(axis=1)]
-    low, high = np.vstack([corners, near]).min(axis=0), np.vstack([corners, near]).max(axis=0)
-    if np.array_equal([low, high], corners):
-        return view
-    x, y = (low + high) / 2
-    return square_view(x, y, _ROOM * (high - low).max())
+def near(view: View, points: Array) -> Array:
+    """The points that a view should follow."""
+    corners = np.reshape(view, (2, 2))[: points.shape[1]].T
+    is_near = np.abs(points - corners[0]) < _FARTHEST * np.ptp(corners, axis=0)
+    return np.asarray(points[is_near.all(axis=1)])

@@ -8,11 +8,19 @@ from operator import attrgetter
 from markupsafe import Markup
 
 from descent_lab import engine
-from descent_lab.experiments.plane import plane
+from descent_lab.experiments.plane import axis_names, plane
 from descent_lab.figures import typeset
-from descent_lab.figures.words import formula_note, optimizer_name, rule_warnings, run_names
+from descent_lab.figures.words import (
+    formula_note,
+    misfit_words,
+    optimizer_name,
+    own_effect_words,
+    rule_warnings,
+    run_names,
+)
 from descent_lab.language import _
 from descent_lab.page import sliders
+from descent_lab.page.effects import effect_controls
 from descent_lab.page.own_data import data_card
 from descent_lab.page.rendering import render
 from descent_lab.page.sliders import Slider
@@ -22,6 +30,7 @@ from descent_lab.scene.rules import NEW_RULE
 from descent_lab.views.view import Showing
 from landscapes.notation import letter
 from optim import OPTIMIZERS, Optimizer
+from optim.constraints import is_proximal, rule_on
 from optim.first_values import starting_at_zero
 from optim.recognition import twin_of
 
@@ -39,6 +48,8 @@ class RunCard:
     options: Markup
     sliders: list[Slider]
     folded: list[Slider]  # those that are seldom wanted
+    effects: list[str]  # that it has of its own, in words
+    misfit: str  # why it makes no sense under the constraint or the penalty
     rule: Optimizer | None  # if its text is open for editing
     rows: int = 0
     remarks: str = ""  # on that rule
@@ -65,6 +76,7 @@ def setup_values(showing: Showing) -> Values:
         "as_read": [] if surface.key else typeset.formula_lines(surface.formula),
         "note": formula_note(surface),
         "sliders": [(slider, _(p.word)) for p, slider in pairs if p.scale != "switch"],
+        "penalty": sliders.penalty_slider(scene) if _is_about_a_penalty(scene) else None,
         "switches": [
             slider
             for p, slider in pairs
@@ -73,6 +85,11 @@ def setup_values(showing: Showing) -> Values:
         # An exported page holds only the fitted points, and nothing else of the visitor's file.
         "card": None if visit.offline else data_card(scene, visit.files),
     }
+
+
+def _is_about_a_penalty(scene: Scene) -> bool:
+    """Then its slider stands in the open, and otherwise in the fold."""
+    return scene.landscape.size <= 2 and any(is_proximal(run.optimizer.rule) for run in scene.runs)
 
 
 def runs_values(scene: Scene) -> Values:
@@ -90,6 +107,8 @@ def runs_values(scene: Scene) -> Values:
                 options=_optimizer_options(own_rules, run.key),
                 sliders=[knob for knob in knobs if not knob.is_advanced],
                 folded=[knob for knob in knobs if knob.is_advanced],
+                effects=own_effect_words(run),
+                misfit=misfit_words(scene.landscape, run.optimizer),
                 rule=run.optimizer if is_open else None,
                 rows=min(max(rows, _FEWEST_ROWS), _MOST_ROWS),
                 remarks=" ".join([sameness(run.optimizer), *rule_warnings(run.optimizer)]).strip()
@@ -122,7 +141,7 @@ def rule_values(scene: Scene) -> Values:
         "slot": scene.slots[scene.selected],
         "name": run_names(scene)[scene.selected],
         "optimizer": optimizer,
-        "lines": typeset.rule_lines(optimizer),
+        "lines": typeset.rule_lines(rule_on(optimizer.rule, surface)),
         "can_edit": not (optimizer.text or optimizer.rule.holds_a_matrix),
         "state": state,
         "sameness": sameness(optimizer),
@@ -133,13 +152,14 @@ def rule_values(scene: Scene) -> Values:
 
 def more_values(scene: Scene) -> dict[str, Hashable]:
     return {
-        "start": scene.start if scene.landscape.size == 2 else None,
+        "start": scene.start if scene.landscape.size <= 2 else (),
         "start_seed": scene.setup.start_seed,
+        "seed": scene.effects.seed,
         "steps": scene.steps,
         "share": scene.share,
         "view": scene.view,
-        "effects": scene.effects,
-        "variables": plane(scene).formula.variables,
-        "schedule": sliders.schedule_outline(scene) if scene.effects.varies_alpha else "",
-        **sliders.training_sliders(scene),
+        "axes": axis_names(plane(scene)),
+        "controls": effect_controls(scene),
+        "region": scene.landscape.region,
+        "penalty": None if _is_about_a_penalty(scene) else sliders.penalty_slider(scene),
     }

@@ -50,9 +50,12 @@ def surface_gallery() -> Groups:
 def lesson_gallery() -> Groups:
     # By the lesson with which each group begins.
     groups = {
-        "descent": _("A first lecture"),
-        "adagrad-rmsprop": _("A second lecture"),
-        "line-fit": _("Real problems"),
+        "one-variable": _("First steps"),
+        "momentum": _("Momentum and adaptive methods"),
+        "line-search": _("Line search and curvature"),
+        "line-fit": _("Data and noise"),
+        "projection": _("Constraints and penalties"),
+        "kl": _("Real problems"),
     }
     found, group = [], ""
     for number, (key, lesson) in enumerate(lessons.shipped().items(), 1):

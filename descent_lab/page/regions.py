@@ -4,15 +4,18 @@ from collections.abc import Hashable
 from functools import lru_cache
 
 from descent_lab import lessons
+from descent_lab.experiments.spread import SEED_COUNT, has_a_spread
 from descent_lab.figures import fit, words
 from descent_lab.figures.curve import curve_names
 from descent_lab.figures.parts import Part
+from descent_lab.figures.slopes import curve_notes
 from descent_lab.language import LANGUAGES, _, current
 from descent_lab.page import controls, galleries
 from descent_lab.page.dialogs import dialog_values
 from descent_lab.page.prose import prose
 from descent_lab.page.rendering import render
 from descent_lab.scene import Scene
+from descent_lab.scene.model import curves_for
 from descent_lab.views import VIEWS, view_of
 from descent_lab.views.view import Card, Showing
 
@@ -22,6 +25,7 @@ Values = dict[str, object]
 def regions(showing: Showing) -> dict[str, Part]:
     scene, visit = showing.scene, showing.visit
     model = scene.landscape.model
+    has_arrows = view_of(scene).shows_arrows and scene.landscape.size > 1
     changing: dict[str, Values] = {
         "setup": controls.setup_values(showing),
         "runs": controls.runs_values(scene),
@@ -38,7 +42,7 @@ def regions(showing: Showing) -> dict[str, Part]:
         "top": _top(showing),
         "more": controls.more_values(scene),
         "curve": _curve(scene),
-        "tools": {"arrows": scene.arrows if view_of(scene).shows_arrows else None},
+        "tools": {"arrows": scene.arrows if has_arrows else None},
         "model": {"title": _(model.picture().title) if model else ""},
     }
     parts = {name: _part(name, values) for name, values in changing.items()}
@@ -77,11 +81,10 @@ def _top(showing: Showing) -> dict[str, Hashable]:
 
 
 def _curve(scene: Scene) -> dict[str, Hashable]:
-    needs_a_plane = () if scene.landscape.size == 2 else ("distance", "rate")
     return {
-        "curves": tuple(pair for pair in curve_names().items() if pair[0] not in needs_a_plane),
+        "curves": tuple((key, curve_names()[key]) for key in curves_for(scene.landscape)),
         "chosen": scene.curve,
-        "axes": scene.landscape.formula.variables if scene.curve == "rate" else (),
+        "notes": " ".join(curve_notes(scene)),
     }
 
 
@@ -98,7 +101,11 @@ def _badge(showing: Showing) -> Values:
     card = badge(showing) if badge else None
     return {
         "plane": words.plane_words(scene),
-        "effects": words.effect_words(scene.effects),
+        "effects": words.scene_words(scene),
+        "spread": scene.spread
+        if any(has_a_spread(scene.setup, run) for run in scene.runs)
+        else None,
+        "seeds": SEED_COUNT,
         "own": render(card.template, card.values) if card else "",
     }
 

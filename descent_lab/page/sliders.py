@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from descent_lab.experiments.theory import curvature
 from descent_lab.figures.parts import Part
+from descent_lab.scene.constraints import PENALTY
 from descent_lab.scene.model import Scene
 from descent_lab.scene.reading import show
 from descent_lab.scene.stops import Control, nearest, place_among, stops
@@ -62,24 +63,14 @@ def parameter_sliders(scene: Scene) -> list[Slider]:
     ]
 
 
-def training_sliders(scene: Scene) -> dict[str, Slider]:
-    return {
-        name: Slider(name, knob, getattr(scene.effects, name), stops(scene, knob))
-        for name, knob in TRAINING.items()
-    }
-
-
-def schedule_outline(scene: Scene) -> str:
-    """α's share over the steps, as the points of an SVG line in a unit square."""
-    shares = scene.effects.shares(scene.steps).tolist()
-    rows = range(0, scene.steps, max(scene.steps // 120, 1))
-    return " ".join(f"{row / max(scene.steps - 1, 1):.3f},{1 - shares[row]:.3f}" for row in rows)
+def penalty_slider(scene: Scene) -> Slider:
+    return Slider("l1", PENALTY, scene.landscape.l1, stops(scene, PENALTY))
 
 
 def stops_part(scene: Scene) -> Part:
     """The values of each scale that some slider has."""
     knobs = (knob for run in scene.runs for knob in run.optimizer.knobs)
-    controls: list[Control] = [*scene.landscape.parameters, *TRAINING.values(), *knobs]
+    controls: list[Control] = [*scene.landscape.parameters, *TRAINING.values(), PENALTY, *knobs]
     return _listed(tuple({(control.scale, stops(scene, control)): None for control in controls}))
 
 

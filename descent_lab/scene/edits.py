@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from descent_lab.errors import InputError, quote, refuse
 from descent_lab.language import _
-from descent_lab.scene import rules
+from descent_lab.scene import constraints, rules
 from descent_lab.scene.fields import FIELDS, read_knob, read_optimizer, read_parameter
+from descent_lab.scene.fields.of_constraints import missing_region
 from descent_lab.scene.model import MOST_RUNS, Run, Scene
 from descent_lab.scene.reading import assignments, number, show, whole
-from descent_lab.scene.training import with_another_start
+from descent_lab.scene.starts import showing_the_start, with_another_start
+from descent_lab.scene.training import schedule_fault
 from descent_lab.scene.undo import undoable, undone
 from descent_lab.scene.work import excess_work
 from landscapes.typed import as_text, from_formula
@@ -23,9 +25,22 @@ def edit(scene: Scene, name: str, text: str) -> Scene:
     another run. If the run is gone, the edit does nothing.
     """
     edited = _apply(scene, name, text)
-    if error := excess_work(edited):
-        raise error
+    if name.partition(".")[0] in ("add", "run", "rule"):
+        edited = _with_any_region_needed(scene, edited)
+    missing = (missing_region(edited, run) for run in edited.runs)
+    for fault in (excess_work(edited), schedule_fault(edited), *missing):
+        if fault:
+            raise fault
     return edited
+
+
+def _with_any_region_needed(before: Scene, after: Scene) -> Scene:
+    """So that Frank–Wolfe can simply be picked."""
+    needy = [run for run in after.runs if missing_region(after, run)]
+    if not needy or after.landscape.size > 2:
+        return after
+    words = _("Added a constraint, which {name} needs.", name=_(needy[0].optimizer.label))
+    return undoable(before, _apply(after, "within", "diamond"), words)
 
 
 def _apply(scene: Scene, name: str, text: str) -> Scene:
@@ -44,7 +59,7 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
             return _apply(scene, "compare", ",".join(filter(None, shown[:2])))
         case ["undo"]:
             return undone(scene, text)
-        case ["floor"]:
+        case ["floor"] if not callable(scene.effects.anneal):
             return _apply(scene, "anneal", f"{scene.effects.anneal}:floor={text}")
         case ["shuffle"]:
             return with_another_start(scene)
@@ -52,19 +67,33 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
             surface = scene.landscape
             given = {p.name: p.value for p in surface.parameters}
             own = from_formula(as_text(surface.formula)).having(**given)
-            return replace(scene, landscape=own)
+            return replace(scene, landscape=own.under(surface.region, surface.l1))
         case [field] if field in FIELDS:
             return FIELDS[field].read(scene, [text], refuse)
         case ["start" | "view" as field, place]:
             values = list(getattr(scene, field))
             values[whole(place, field, (0, len(values) - 1))] = number(text, field)
-            return _apply(scene, field, ";".join(map(show, values)))
+            changed = _apply(scene, field, ";".join(map(show, values)))
+            return showing_the_start(changed) if field == "start" else changed
+        case ["within", *control] if region := scene.landscape.region:
+            if control[0] == "grip":
+                width = scene.view[1] - scene.view[0]
+                return _apply(
+                    scene, "within", constraints.with_grip(region, control[-1], text, width)
+                )
+            return _apply(scene, "within", constraints.with_bound(region, control[0], text))
+        case ["within", *_control]:  # it was taken away while this was on its way
+            return scene
         case ["param", parameter]:
             return read_parameter(scene, parameter, text)
         case ["knob", slot, knob]:
             if (index := _index(scene, slot)) is None:
                 return scene
-            return scene.with_knobs(index, read_knob(scene.runs[index], knob, text))
+            return scene.with_knobs(index, read_knob(scene, scene.runs[index], knob, text))
+        case ["own-effects", slot]:
+            if (index := _index(scene, slot)) is None:
+                return scene
+            return scene.with_knobs(index, replace(scene.runs[index], effects=()))
         case ["knobs", slot]:
             for knob, value in assignments(text):
                 scene = _apply(scene, f"knob.{slot}.{knob}", value)

@@ -9,8 +9,11 @@ from descent_lab.errors import InputError, Report, quote, refuse
 from descent_lab.language import _
 from descent_lab.scene.data import Upload
 from descent_lab.scene.fields import FIELDS
+from descent_lab.scene.fields.of_constraints import missing_region
 from descent_lab.scene.model import MOST_RUNS, Run, Scene
 from descent_lab.scene.reading import choice
+from descent_lab.scene.starts import showing_the_start
+from descent_lab.scene.training import schedule_fault, without_typed_schedules
 from descent_lab.scene.work import excess_work, most_steps
 from landscapes import Surface
 
@@ -21,12 +24,14 @@ _NOT_OURS = ("embed", "utm_", "fbclid", "gclid")
 # A link with only these fields asks for no scene of its own, and gets the first screen's.
 _ONLY_DISPLAY = {
     *("mode", "curve", "arrows", "height", "select", "compare", "axes", "numbers", "at"),
+    *("xscale", "yscale", "across", "slopes", "spread"),
     *("present", "hide", "lang", "theme"),
 }
 # The + of 1e+05 is no space. A digit that ends a name or an escape, as in %20e+1, starts no number.
 _EXPONENT = re.compile(
     r"(?i)((?:%[0-9a-f]{2}|(?<![\w.%]))(?:[0-9]+\.?[0-9]*|\.[0-9]+)e)\+(?=[0-9])"
 )
+_HOLDS_A_FORMULA = re.compile(r"(?i)(?<![^&])(formula|rule|anneal|opt(?=[^&]*anneal))=[^&]*")
 
 Pairs = list[tuple[str, str]]
 
@@ -38,7 +43,7 @@ def split_link(link: str) -> Pairs:
     address, mark, query = link.strip().partition("#")[0].replace("&amp;", "&").partition("?")
     if not mark and "://" not in address:
         query = address
-    query = re.sub(r"(?i)(?<![^&])(formula|rule)=[^&]*", lambda field: _keep_plus(field[0]), query)
+    query = _HOLDS_A_FORMULA.sub(lambda field: _keep_plus(field[0]), query)
     query = _EXPONENT.sub(r"\1%2B", query)
     return parse.parse_qsl(query, keep_blank_values=True)
 
@@ -105,17 +110,26 @@ def read_fields(
         except InputError as error:
             report(error)
     if "opt" not in given:
-        scene = _running_its_rules(scene)
+        scene = _running_its_rules(scene, report)
+    if "view" not in given:
+        region = scene.landscape.region
+        scene = showing_the_start(scene, *([region.corners.T] if region else []))
+    if error_found := schedule_fault(scene):
+        report(error_found)
+        scene = without_typed_schedules(scene)
     if error_found := excess_work(scene):
         report(error_found)
         scene = replace(scene, steps=most_steps(scene))
     return scene
 
 
-def _running_its_rules(scene: Scene) -> Scene:
+def _running_its_rules(scene: Scene, report: Report) -> Scene:
     """A link that defines rules and names no runs is meant to show them."""
     for rule in scene.rules[: MOST_RUNS - len(scene.runs)]:
-        scene = scene.adding(Run.suited(rule, scene.landscape))
+        if fault := missing_region(scene, run := Run.suited(rule, scene.landscape)):
+            report(fault)
+        else:
+            scene = scene.adding(run)
     return scene
 
 

@@ -4,8 +4,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from descent_lab.scene import surfaces
+from descent_lab.scene.constraints import carried_over
 from descent_lab.scene.data import Upload
-from descent_lab.scene.modes import MODES, first_mode
+from descent_lab.scene.modes import modes_for
+from descent_lab.scene.runs import BATCH_SIZE
 from descent_lab.scene.runs import Run as Run
 from landscapes import SURFACES, Surface, View
 from landscapes.regression import Dataset
@@ -15,13 +18,20 @@ from optim.knobs import ALPHA
 
 MOST_RUNS = 8
 MOST_STEPS = 10_000
-CURVES = ("loss", "distance", "gradient", "step", "rate")
+CURVES = ("loss", "gap", "distance", "gradient", "step", "rate", "sharpness")
+SCALES = ("auto", "log", "linear")
+ACROSS = ("steps", "evaluations")
 HEIGHTS = ("log", "linear")
 PHASES = ("predict", "watch", "seen", "why")  # of a lesson's scene
 THEMES = ("auto", "light", "dark")
 HIDEABLE = ("top", "controls", "curve", "formulas", "playbar")
 USUAL_RUNS = ("gd", "momentum", "adam")
 _TO_COMPARE = (("momentum", "nag-lookahead"), ("momentum", "nag"))  # unless others are chosen
+
+
+def curves_for(surface: Surface) -> tuple[str, ...]:
+    """With many parameters, no minimum is known, and there are too many axes to draw."""
+    return tuple(key for key in CURVES if surface.size <= 2 or key not in ("distance", "rate"))
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,20 @@ class Setup:
     steps: int
     effects: Effects
     start_seed: int = 0  # with many parameters, what picked the start
+
+    def of(self, run: Run) -> "Setup":
+        """With that run's own effects in place of the scene's."""
+        if not (own := dict(run.effects)):
+            return self
+        surface, batch = self.landscape, own.pop(BATCH_SIZE, None)
+        if batch is not None:
+            surface = surfaces.with_parameter(surface, BATCH_SIZE, batch)
+        return replace(self, landscape=surface, effects=replace(self.effects, **own))
+
+    @property
+    def is_noisy(self) -> bool:
+        """Whether another seed gives another path from the same start."""
+        return bool(self.effects.noise or (self.landscape.fit and self.landscape.fit.uses_batches))
 
     def anywhere(self) -> "Setup":
         """As a key for results that do not depend on the start."""
@@ -51,7 +75,7 @@ class Undo:
 @dataclass(frozen=True)
 class Scene:
     landscape: Surface
-    start: tuple[float, float]
+    start: tuple[float, ...]
     steps: int
     view: View
     runs: tuple[Run, ...]
@@ -63,8 +87,13 @@ class Scene:
     share: bool = False
     own_alphas: tuple[float, ...] = ()  # while α is shared, what each run goes back to afterwards
     selected: int = 0
-    mode: str = field(default_factory=first_mode)
+    mode: str = ""  # `plain` sets it
     curve: str = "loss"
+    xscale: str = SCALES[0]  # of the curve
+    yscale: str = SCALES[0]
+    across: str = ACROSS[0]
+    slopes: bool = False  # for reference, beside the curve
+    spread: bool = False  # of noisy runs, over other seeds
     arrows: bool = False  # that point downhill
     height: str = "log"
     camera: tuple[float, ...] = ()  # the eye and the point it looks at; empty for the usual view
@@ -92,7 +121,8 @@ class Scene:
         surface = SURFACES["rosenbrock"]
         runs = tuple(Run.suited(OPTIMIZERS[key], surface) for key in USUAL_RUNS)
         preset, slots = surface.preset, tuple(range(len(runs)))
-        return cls(surface, preset.start, preset.steps, preset.view, runs=runs, slots=slots)
+        mode = modes_for(surface)[0]
+        return cls(surface, preset.start, preset.steps, preset.view, runs, slots, mode=mode)
 
     @classmethod
     def opening(cls) -> "Scene":
@@ -105,7 +135,7 @@ class Scene:
 
     @cached_property
     def setup(self) -> Setup:
-        if self.landscape.size == 2:
+        if self.landscape.size <= 2:
             return Setup(self.landscape, self.start, self.steps, self.effects)
         seed = self.effects.seed if self.init is None else self.init
         start = self.landscape.initial(self.start, seed)
@@ -113,8 +143,7 @@ class Scene:
 
     @property
     def modes(self) -> tuple[str, ...]:
-        """The views that have a meaning for this landscape."""
-        return tuple(key for key, mode in MODES.items() if mode.applies(self.landscape))
+        return modes_for(self.landscape)
 
     @property
     def data(self) -> Dataset | None:
@@ -151,6 +180,7 @@ class Scene:
         def carried(run: Run) -> Run:
             old, new = (Run.suited(run.optimizer, s) for s in (self.landscape, surface))
             moved = new.having({name: value for name, value in run.knobs if value != old[name]})
+            moved = moved.with_effects_of(run, surface)
             if run.alpha == old.alpha or old.alpha == new.alpha:
                 return moved
             alpha = float(f"{run.alpha * new.alpha / old.alpha:.2g}")
@@ -159,13 +189,13 @@ class Scene:
 
         moved = replace(
             self,
-            landscape=surface,
+            landscape=carried_over(self.landscape, surface),
             start=surface.preset.start,
             steps=surface.preset.steps,
             view=surface.view,
             awaited_data="",
         )
-        moved = moved if moved.mode in moved.modes else replace(moved, mode=first_mode())
+        moved = moved if moved.mode in moved.modes else replace(moved, mode=moved.modes[0])
         moved = moved.with_runs(tuple(map(carried, self.own_runs)))
         return moved.with_alpha(carried(self._setting_alpha).alpha)
 

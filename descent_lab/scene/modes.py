@@ -14,6 +14,6 @@ class Mode(Protocol):
 MODES: dict[str, Mode] = {}
 
 
-def first_mode() -> str:
-    """It applies to every surface, and is what a link without a mode shows."""
-    return next(iter(MODES))
+def modes_for(surface: Surface) -> tuple[str, ...]:
+    """The views that have a meaning there. The first is what a link without a mode shows."""
+    return tuple(key for key, mode in MODES.items() if mode.applies(surface))

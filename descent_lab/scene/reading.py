@@ -113,12 +113,21 @@ def switch(text: str, name: str) -> bool:
 
 
 def assignments(text: str) -> Iterator[tuple[str, str]]:
-    """The pairs of `a=1,b=0,5`: a comma before a digit is a decimal comma."""
-    for part in re.split(r"[,;](?![0-9])|(?<=[0-9])\s+(?=[^\W\d]\w*\s*=)", text):
-        if part.strip():
-            name, _equals, value = part.partition("=")
-            yield name, value
+    """The pairs of `a=1,b=0,5`. A comma before a digit, or in brackets, is part of a value."""
+    parts = [""]
+    for piece in re.split(r"([,;](?![0-9])|(?<=[0-9])\s+(?=[^\W\d]\w*\s*=))", text):
+        is_open = parts[-1].count("(") > parts[-1].count(")")
+        if is_open or piece.strip(",; \t\n"):
+            parts[-1] += piece
+        else:
+            parts.append("")
+    for part in filter(str.strip, parts):
+        name, _equals, value = part.partition("=")
+        yield name, value
 
 
-def write_assignments(pairs: Iterable[tuple[str, float]]) -> str:
-    return ",".join(f"{name}={show(value)}" for name, value in pairs)
+def write_assignments(pairs: Iterable[tuple[str, object]]) -> str:
+    return ",".join(
+        f"{name}={show(value) if isinstance(value, int | float) else value}"
+        for name, value in pairs
+    )

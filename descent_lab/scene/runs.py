@@ -1,16 +1,20 @@
-"""A run: an optimizer, and the values of its knobs."""
+"""A run: an optimizer, the values of its knobs, and the effects that it has of its own."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from descent_lab.scene.reading import write_assignments
 from landscapes import Surface
 from optim import Optimizer
+
+ANNEAL, BATCH_SIZE = "anneal", "batch"
 
 
 @dataclass(frozen=True)
 class Run:
     optimizer: Optimizer
     knobs: tuple[tuple[str, float], ...]
+    effects: tuple[tuple[str, Any], ...] = ()  # in place of the scene's, by the names of its fields
 
     @classmethod
     def suited(cls, optimizer: Optimizer, surface: Surface) -> "Run":
@@ -37,6 +41,11 @@ class Run:
         name = self.optimizer.rate_knob
         return self.having({name: alpha}) if name else self
 
+    def with_effects_of(self, other: "Run", surface: Surface) -> "Run":
+        """Those that still have a meaning. A rule's own knob goes before an effect of its name."""
+        unusable = {*dict(self.knobs), *([] if surface.fit else [BATCH_SIZE])}
+        return replace(self, effects=tuple(e for e in other.effects if e[0] not in unusable))
+
     def switched_to(self, optimizer: Optimizer, surface: Surface) -> "Run":
         """Another optimizer, with the knobs that were set by hand and mean the same to it."""
         old, new = Run.suited(self.optimizer, surface), Run.suited(optimizer, surface)
@@ -51,7 +60,7 @@ class Run:
             and kind.allows(self[knob.name])
             and self[knob.name] != old[knob.name]
         }
-        return new.having(kept)
+        return new.having(kept).with_effects_of(self, surface)
 
     def rewritten_as(self, optimizer: Optimizer, surface: Surface) -> "Run":
         """After a change to its text. A knob keeps its value, unless it has another role now."""
@@ -64,7 +73,9 @@ class Run:
         if self.optimizer.rate_knob and (is_set_by_hand or not changes_unit):
             values[optimizer.rate_knob] = self.alpha
         kept = (k.name for k in optimizer.knobs if k.name in values and k.allows(values[k.name]))
-        return Run.suited(optimizer, surface).having({name: values[name] for name in kept})
+        new = Run.suited(optimizer, surface).having({name: values[name] for name in kept})
+        return new.with_effects_of(self, surface)
 
     def __str__(self) -> str:
-        return f"{self.key}:{write_assignments(self.knobs)}" if self.knobs else self.key
+        settings = write_assignments([*self.knobs, *self.effects])
+        return f"{self.key}:{settings}" if settings else self.key

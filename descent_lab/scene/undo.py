@@ -14,6 +14,8 @@ _PATH_FIELDS = (
     "data",
     "seed",
     "start",
+    "within",
+    "l1",
     "init",
     "steps",
     "rule",
@@ -40,6 +42,7 @@ def undone(scene: Scene, link: str) -> Scene:
     before = read_link(link, lambda _fault: None, scene.upload)
     return replace(
         scene,
+        landscape=before.landscape,
         runs=before.runs,
         rules=before.rules,
         slots=before.slots,

@@ -8,12 +8,14 @@ from landscapes import Surface
 # The formula's operations × steps × gradient evaluations a step, over all the runs. That is eight
 # runs of 10,000 steps on a formula of 75 operations, and takes a few seconds at worst.
 MOST_WORK = 6_000_000
+_TRIALS = 4  # gradients that an exact search takes, beyond the one that it counts as
 
 
 def evaluations(surface: Surface, run: Run) -> int:
     """Gradients a step. A rule that holds a matrix pays for every parameter over again."""
     rule = run.optimizer.rule
-    return rule.evaluations + (2 * (surface.size - 2) if rule.holds_a_matrix else 0)
+    trials = _TRIALS * rule.called.count("argmin")
+    return rule.evaluations + trials + (2 * (surface.size - 2) if rule.holds_a_matrix else 0)
 
 
 def most_steps(scene: Scene) -> int:

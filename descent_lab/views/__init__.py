@@ -5,6 +5,8 @@ from descent_lab.scene.modes import MODES
 from descent_lab.views.basins import BASINS
 from descent_lab.views.check import CHECK
 from descent_lab.views.contour import CONTOUR
+from descent_lab.views.curve import CURVE
+from descent_lab.views.graph import GRAPH
 from descent_lab.views.lottery import LOTTERY
 from descent_lab.views.race import RACE
 from descent_lab.views.rates import RATES
@@ -14,7 +16,7 @@ from descent_lab.views.step import STEP
 from descent_lab.views.swarm import SWARM
 from descent_lab.views.view import View
 
-_IN_ORDER = (CONTOUR, SOLID, SWARM, STEP, RATES, BASINS, RACE, SIDE, CHECK, LOTTERY)
+_IN_ORDER = (CONTOUR, GRAPH, SOLID, SWARM, CURVE, STEP, RATES, BASINS, RACE, SIDE, CHECK, LOTTERY)
 
 VIEWS = {view.key: view for view in _IN_ORDER}
 MODES.update(VIEWS)

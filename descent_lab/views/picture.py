@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from descent_lab.experiments.paths import traces
 from descent_lab.exports import image
 from descent_lab.figures.arrays import Json
-from descent_lab.figures.curve import draw_curve
+from descent_lab.figures.curve_panel import draw_curve
 from descent_lab.figures.drawing import Drawing, Drawn
 from descent_lab.figures.model import draw_model
 from descent_lab.figures.theme import painted

@@ -8,6 +8,7 @@ from descent_lab.figures import contour
 from descent_lab.figures.drawing import Box, Drawing, Drawn
 from descent_lab.figures.parts import Part, shared_part
 from descent_lab.figures.paths import Lift
+from descent_lab.figures.region import region_part
 from descent_lab.scene import Scene
 from descent_lab.visit.files import Files
 from descent_lab.visit.visit import Visit
@@ -41,11 +42,18 @@ def two_parameters(surface: Surface) -> bool:
     return surface.size == 2
 
 
+def one_or_two_parameters(surface: Surface) -> bool:
+    return surface.size <= 2
+
+
+def has_a_map(surface: Surface) -> bool:
+    return surface.size >= 2
+
+
 def ground_parts(showing: Showing, ink: str = "") -> dict[str, Part]:
     scene = showing.scene
-    return {
-        "ground": shared_part(contour.stage_ground, plane(scene), scene.view, scene.arrows, ink)
-    }
+    ground = shared_part(contour.stage_ground, plane(scene), scene.view, scene.arrows, ink)
+    return {"ground": ground, "region": shared_part(region_part, scene.landscape, scene.view)}
 
 
 def focused(scene: Scene, drawing: Drawing) -> list[Drawn]:

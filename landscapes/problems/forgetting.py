@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
+from landscapes.arrays import Seeds
 from landscapes.landscape import Array, Landscape
 from landscapes.losses import ArrayLoss
 from landscapes.parts import Parameter, Parts, Preset
@@ -75,7 +76,7 @@ class Forgetting(ArrayLoss):
     def is_steady(self) -> bool:
         return False
 
-    def training(self, seed: int, steps: int, calls_a_step: int = 1) -> Callable[[Array], Array]:
+    def training(self, seed: Seeds, steps: int, calls_a_step: int = 1) -> Callable[[Array], Array]:
         calls, on_a = count(), _steps_on_a(steps)
 
         def gradient(points: Array) -> Array:

@@ -70,7 +70,7 @@ _COMPARISONS: dict[str, type[ast.cmpop]] = {
     "!=": ast.NotEq,
 }
 _COUNTED_LATER = ("max", "min", "vector", "at", "part", "where", "clip", "search")
-_TWO_ARGUMENTS = ("atan2", "pow", "hypot", "dot", "inner")
+_TWO_ARGUMENTS = ("atan2", "pow", "hypot", "dot", "inner", "argmin", "axis", "prox")
 _TAKE_AN_AXIS = ("sum", "mean", "prod", "max", "min", "norm")
 
 

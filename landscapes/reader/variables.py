@@ -50,7 +50,10 @@ def assign_roles(expanded: Expanded, source: Source, places: dict[str, Place]) -
     parameters = tuple(sorted(free - set(variables)))
     if len(parameters) > MOST_PARAMETERS:
         raise FormulaError("A formula can have at most {most} sliders.", most=MOST_PARAMETERS)
-    formula = Formula(loss, variables, parameters, tuple(definitions))
+    used = [name for name in variables if name in free]
+    is_of_a_pair = len(declared) > 1 or source.declares_vector or "_" in "".join(variables)
+    lone = used[0] if len(used) == 1 and not is_of_a_pair else ""
+    formula = Formula(loss, variables, parameters, tuple(definitions), lone)
     return _with_aliases(formula, expanded.aliases)
 
 

@@ -1,4 +1,4 @@
-"""Quick loops for two parameters, generated from a rule's tree.
+"""Quick loops for one or two parameters, generated from a rule's tree.
 
 One step is run on stand-ins for numbers, which write each operation on a tape (tape.py, and
 recording.py). floats.py turns the tape into straight-line Python for one path, and arrays.py into

@@ -15,7 +15,7 @@ _ALIGNMENT = 64  # bytes in a cache line; NumPy's own arrays straddle two, and a
 
 
 class ArrayStepper:
-    """Fills paths of shape (row, 2, run)."""
+    """Fills paths of shape (row, coordinate, run)."""
 
     stride = 32  # steps between looks at the state
 
@@ -25,7 +25,7 @@ class ArrayStepper:
         fixed, timed = recording.known_ahead
         self._gradient, self._path, self._count = gradient, path, path.shape[2]
         self._state = _aligned(len(recording.state), self._count)
-        self._state[:2], self._state[2:] = path[0], 0
+        self._state[: path.shape[1]], self._state[path.shape[1] :] = path[0], 0
         # Each operation reads this step's values from `_now`, through an array of no dimensions.
         self._timetable = np.array([values[slot] for slot in timed]).reshape(-1, len(path) - 1).T
         self._now = np.empty(len(timed))
@@ -35,7 +35,7 @@ class ArrayStepper:
         self._step = self._instructions(recording)
 
     def advance(self, first: int, last: int) -> None:
-        theta = self._state[:2]
+        theta = self._state[: self._path.shape[1]]
         for row in range(first, last):
             self._now[:] = self._timetable[row - 1]
             for instruction in self._step:
@@ -83,8 +83,9 @@ def _ask_gradient(call: GradientCall, arrays: dict[Slot, Array], gradient: Funct
     count = len(arrays[call.results[0]])
 
     def stacked(slots: tuple[Slot, ...]) -> Array:
-        vectors = np.empty((2, count))
-        vectors[0], vectors[1] = (arrays[slot] for slot in slots)
+        vectors = np.empty((len(slots), count))
+        for row, slot in enumerate(slots):
+            vectors[row] = arrays[slot]
         return vectors
 
     if call.check is None:

@@ -48,7 +48,7 @@ def advance(state, fixed, timetable, gradient):
 
 
 class FloatStepper:
-    """Fills a path of shape (row, 2)."""
+    """Fills a path of shape (row, coordinate)."""
 
     stride = 128  # steps between looks at the state, each of which costs as much as several
 
@@ -56,31 +56,31 @@ class FloatStepper:
         self, recording: Recording, values: dict[Slot, Any], gradient: Function, path: Array
     ) -> None:
         fixed, timed = recording.known_ahead
-        self._advance, self._path = _compiled(recording), path
+        self._advance, self._path = _compiled(recording, path.shape[1]), path
         self._fixed = [float(values[slot]) for slot in fixed]
         self._timed = [values[slot].tolist() for slot in timed]
         self._gradient = lambda *point: gradient(np.array(point)).tolist()
-        self._state = [*path[0].tolist(), *[0.0] * (len(recording.state) - 2)]
+        self._state = [*path[0].tolist(), *[0.0] * (len(recording.state) - path.shape[1])]
 
     def advance(self, first: int, last: int) -> None:
         columns = [column[first - 1 : last - 1] for column in self._timed]
         timetable = zip(*columns, strict=True) if columns else repeat((), last - first)
         points, self._state = self._advance(self._state, self._fixed, timetable, self._gradient)
-        self._path[first:last] = np.fromiter(points, float, len(points)).reshape(-1, 2)
+        self._path[first:last] = np.fromiter(points, float, len(points)).reshape(last - first, -1)
 
     def state(self) -> bytes:
         return np.array(self._state).tobytes()
 
 
 @lru_cache(maxsize=64)
-def _compiled(recording: Recording) -> Callable[..., Any]:
+def _compiled(recording: Recording, size: int) -> Callable[..., Any]:
     """Only the numbers of slots reach this source, and nothing that anybody typed."""
     fixed, timed = recording.known_ahead
     scope: dict[str, Any] = {"sqrt": math.sqrt, "isfinite": math.isfinite}
     source = _SOURCE.format(
         state=_listed(recording.state),
         next_state=_listed(recording.next_state),
-        theta=_listed(recording.state[:2]),
+        theta=_listed(recording.state[:size]),
         fixed=_listed(fixed),
         timed=_listed(timed),
         loop="\n        ".join(_statement(entry, scope) for entry in recording.loop),

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 
 from optim.compiled.tape import GradientCall, Operation, Slot, Tape, Traced
+from optim.constraints import constraint_queries
 from optim.effects import Effects, disturbed
-from optim.functions import ELEMENT_WISE, REDUCTIONS, VECTOR
-from optim.objective import Arithmetic, Values
+from optim.functions import ELEMENT_WISE, OF_CONSTRAINTS, REDUCTIONS, VECTOR
+from optim.objective import Arithmetic, Region, Values
 from optim.rule import STEP_NUMBER, THETA, Rule
 from optim.stepping import by_name, take_step
 
-SIZE = 2  # parameters
+_MOST_PARAMETERS = 2
+_RECORDED = {"grad", *ELEMENT_WISE, *REDUCTIONS, *OF_CONSTRAINTS}
 
 
 def can_record(rule: Rule, size: int) -> bool:
     """Searches and matrices stay with optim/stepping.py, as do more parameters."""
-    return size == SIZE and {*rule.called} <= {"grad", *ELEMENT_WISE, *REDUCTIONS}
+    return size <= _MOST_PARAMETERS and _RECORDED.issuperset(rule.called)
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Plan:
 
     rule: Rule
     arithmetic: Arithmetic | None
+    size: int  # of θ
+    region: Region | None
+    l1: float  # for a proximal step
     varied: frozenset[str]  # the knobs that differ between the runs of a batch
     annealed: str  # the knob that a schedule multiplies, if any
     has_noise: bool
@@ -37,7 +42,7 @@ class Plan:
 class Recording:
     constants: dict[Slot, float]
     inputs: dict[object, Slot]  # under the keys that `prepare` gives their values
-    state: tuple[Slot, ...]  # θ's two come first
+    state: tuple[Slot, ...]  # θ's come first
     next_state: tuple[Slot, ...]  # each is the result of an entry in the loop, and none is shared
     ahead: list[Operation]  # done before the loop, and for all the steps at once
     loop: list[Operation | GradientCall]
@@ -87,13 +92,14 @@ class _Recorder:
     def recording(self) -> Recording:
         rule, tape = self._plan.rule, self._tape
         carried = {
-            name: tape.unknown(SIZE if rule.shapes[name] == VECTOR else 0)
+            name: tape.unknown(self._plan.size if rule.shapes[name] == VECTOR else 0)
             for name in (THETA, *rule.state)
         }
         given = {name: self._input(name) for name in (STEP_NUMBER, *rule.knobs)}
         if self._plan.annealed:
             given[self._plan.annealed] = given[self._plan.annealed] * self._input(_SHARE)
-        after = by_name(rule, take_step(rule, given | carried, {"grad": self._gradient}))
+        queries = constraint_queries(self._plan.region, self._plan.l1, lambda v: tape.vector(*v))
+        after = by_name(rule, take_step(rule, given | carried, queries | {"grad": self._gradient}))
         state = [slot for value in carried.values() for slot in value.slots]
         return self._sorted(state, [s for name in carried for s in tape.slots_of(after[name])])
 
@@ -105,9 +111,9 @@ class _Recorder:
     def _gradient(self, point: Traced) -> Any:
         plan, noise = self._plan, None
         if plan.has_noise:
-            draws = range(self._draws, self._draws + SIZE)
+            draws = range(self._draws, self._draws + plan.size)
             noise = self._tape.vector(*(self._input((_NOISE, draw)) for draw in draws))
-            self._draws += SIZE
+            self._draws += plan.size
         limit = self._input(_CLIP) if plan.has_clip else None
         return disturbed(self._true_gradient(point), noise, limit)
 
@@ -116,12 +122,12 @@ class _Recorder:
         inlined, check = tuple[Slot, ...](), None
         if arithmetic:
             parameters = map(self._input, range(arithmetic.parameter_count))
-            across, up, *witnesses = arithmetic.gradient(*point, *parameters)
-            if not witnesses:
-                return tape.vector(across, up)
-            inlined = tape.vector(across, up).slots
-            (check,) = tape.slots_of(sum(witnesses, across + up))
-        result = tape.unknown(SIZE)
+            results = arithmetic.gradient(*point, *parameters)
+            slopes = tape.vector(*results[: len(point)])
+            if len(results) == len(point):
+                return slopes
+            inlined, (check,) = slopes.slots, tape.slots_of(sum(results[1:], results[0]))
+        result = tape.unknown(len(point))
         tape.entries.append(GradientCall(point.slots, result.slots, inlined, check))
         return result
 

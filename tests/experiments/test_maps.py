@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from descent_lab.experiments.curves import series
+from descent_lab.experiments.curves import Quantity, series
 from descent_lab.experiments.paths import trace
 from descent_lab.experiments.theory import curvature
 from descent_lab.scene import read_link
@@ -65,4 +65,6 @@ def test_the_pages_tiles_make_up_the_commands_map(cli):
 def test_the_curves(kind, expected):
     scene = read_link("formula=(x-1)^2+y^2&start=4,4&steps=1&opt=gd:alpha=0.1")
     setup, (run,) = scene.setup, scene.runs
-    assert series(setup, run, trace(setup, run), kind)[0] == pytest.approx(expected, nan_ok=True)
+    assert series(setup, run, trace(setup, run), Quantity(kind))[0] == pytest.approx(
+        expected, nan_ok=True
+    )

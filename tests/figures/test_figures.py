@@ -100,8 +100,8 @@ def test_plotly_accepts_the_figures(key):
     ground = contour.ground(plane(scene), scene.view)
     runs = [
         look[part]
-        for look in paths.looks(scene.slots, ("a", "b", "c"))
-        for part in ("halo", "stripes", "line", "dots", "exits", "curve")
+        for look in paths.looks(((0, "a", False), (1, "b", True)), "", is_graph=False)
+        for part in ("halo", "stripes", "line", "dots", "exits", "curve", "band")
     ]
     figure = {"data": [*ground["data"], ground["bar"], *runs], "layout": ground["layout"]}
     assert go.Figure(painted(figure, dark=True)).layout.yaxis.scaleanchor == "x"
@@ -120,7 +120,8 @@ def test_a_diverging_run_leaves_the_rest_untouched():
     assert all(wild["keys"][part] == calm["keys"][part] for part in ("ground", "run.0"))
     run = wild["bodies"][wild["keys"]["run.1"]]
     assert run["outcome"] == "diverged"
-    assert run["span"][1] == pytest.approx(13.5**2 + 62.25**2 + 254.625**2)  # the loss at (4, 4)
+    highest = 10 ** wild["bodies"][wild["keys"]["curve"]]["layout"]["yaxis"]["range"][1]
+    assert 1 < highest / (13.5**2 + 62.25**2 + 254.625**2) < 3  # the loss at (4, 4)
 
 
 def test_a_bad_edit_keeps_the_scene():

@@ -61,7 +61,7 @@ def test_contours_and_gradient_are_of_the_task_in_training(row, centre, hessian)
 def test_points_take_64_bits_only_where_32_would_show(link, dtype):
     scene = read_link(link)
     found = trace(scene.setup, scene.runs[0])
-    sent = paths.run_data(scene.setup, scene.runs[0], found, paths.Lens.of(scene))
+    sent, _extent = paths.run_data(scene.setup, scene.runs[0], found, paths.Lens.of(scene))
     assert sent["x"]["dtype"] == dtype
     assert_array_equal([unpack(sent["x"]), unpack(sent["y"])], found.path.T.astype(dtype))
 

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from landscapes import SURFACES, critical_points, from_formula
 from landscapes.typed import as_text
 from optim import OPTIMIZERS, run
+from optim.constraints import needs_a_region
 
 FORMULAS = {key: surface for key, surface in SURFACES.items() if surface.symbolic}
 each_surface = pytest.mark.parametrize("surface", FORMULAS.values(), ids=FORMULAS)
@@ -107,6 +108,8 @@ def test_every_optimizer_gets_somewhere_at_its_defaults(surface):
     left, right, *_ = surface.view
     for key, optimizer in OPTIMIZERS.items():
         if key == "newton":  # what is worth seeing is that it also climbs, or finds no curvature
+            continue
+        if needs_a_region(optimizer.rule):
             continue
         knobs = optimizer.suggest(
             surface.preset.rate, surface.preset.stride, surface.preset.inertia

@@ -1,7 +1,6 @@
 """Each claim of each shipped lesson, against the computed run. A test's name is its scene."""
 
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 
@@ -15,42 +14,21 @@ from descent_lab.figures.words import outcome_words
 from descent_lab.scene import edit, read_link
 from landscapes.problems import divergence, forgetting
 from tests.landscapes.test_problems import overlap, procrustes
-
-
-@pytest.fixture
-def scene(request):
-    key, _, page = request.node.name.removeprefix("test_").rpartition("_")
-    return lessons.turn(read_link(""), key.replace("_", "-"), int(page) - 1, None)
-
-
-@pytest.fixture
-def runs(scene):
-    return traces(scene)
+from tests.lessons import test_course_claims
+from tests.lessons.claims import moves, outcomes, radii
 
 
 def earlier(scene):
     return traces(lessons.turn(scene, scene.lesson, scene.page - 1, None))
 
 
-def moves(trace):
-    return np.diff(trace.path, axis=0)
-
-
-def radii(trace):
-    return np.hypot(*trace.path.T)
-
-
-def outcomes(runs):
-    return [run.outcome for run in runs]
-
-
 def test_each_scene_has_its_test_and_opens_cleanly():
-    assert len(lessons.shipped()) >= 12
+    assert len(lessons.shipped()) >= 28
     for key, lesson in lessons.shipped().items():
         for number, page in enumerate(lesson.pages, 1):
             read_link(page.link)
             assert page.predict and page.why
-            assert f"test_{key.replace('-', '_')}_{number}" in globals()
+            assert f"test_{key.replace('-', '_')}_{number}" in globals() | vars(test_course_claims)
 
 
 def arrival(run, minimum=(0, 0)):

@@ -158,7 +158,7 @@ def test_misuse_is_named(arguments, fields, words):
 @pytest.mark.parametrize("mode", VIEWS)
 @pytest.mark.parametrize("lines_only", [False, True])
 def test_every_view_has_a_figure_that_plotly_accepts_and_that_names_its_run(mode, lines_only):
-    surface = "tiny-network" if mode == "lottery" else "himmelblau"
+    surface = {"lottery": "tiny-network", "graph": "x^4 - x"}.get(mode, "himmelblau")
     shown = show(surface, "momentum", "gd:alpha=9", mode=mode, steps=6)
     text = shown.figure(lines_only=lines_only, with_curve=True).to_json()
     assert ("Ticket" if mode == "lottery" else "Momentum") in text

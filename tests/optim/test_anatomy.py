@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from landscapes import SURFACES
+from landscapes.regions import Disc
 from optim import OPTIMIZERS, Effects, dissect, run
 
 BOWL, BEALE = SURFACES["bowl"], SURFACES["beale"]
@@ -11,8 +12,9 @@ BOWL, BEALE = SURFACES["bowl"], SURFACES["beale"]
 @pytest.mark.parametrize("key", OPTIMIZERS)
 def test_the_parts_sum_to_the_move_of_the_real_run(key):
     knobs, effects = OPTIMIZERS[key].suggest(0.005, 0.1), Effects("cosine", noise=0.1)
-    path = run(key, BEALE, (1, 1.5), 15, effects, **knobs).path
-    found = dissect(OPTIMIZERS[key], BEALE, (1, 1.5), 15, effects, **knobs)
+    surface = BEALE.under(Disc((2.0,))) if key == "frank-wolfe" else BEALE
+    path = run(key, surface, (1, 1.5), 15, effects, **knobs).path
+    found = dissect(OPTIMIZERS[key], surface, (1, 1.5), 15, effects, **knobs)
     assert_array_equal(found.after["theta"].T, path[1:])
     assert_allclose(sum(found.parts.values()).T, np.diff(path, axis=0), rtol=0, atol=1e-14)
 

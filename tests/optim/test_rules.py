@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from landscapes import SURFACES, from_formula
+from landscapes import SURFACES, Disc, from_formula
 from optim import OPTIMIZERS, Rule, run, run_batch
 from optim.mistakes import miswritten
+from tests.optim.test_classical import SCIPY
 
 BOWL, ROSENBROCK = SURFACES["bowl"], SURFACES["rosenbrock"]
 TORCH = json.loads((Path(__file__).parents[1] / "reference/torch_paths.json").read_text())["runs"]
@@ -38,7 +39,8 @@ def test_matches_the_reference(case):
 
 
 def test_every_optimizer_has_a_reference():
-    assert {case["opt"] for case in TORCH} | {"nag-lookahead"} == set(OPTIMIZERS)
+    keys = {case["opt"].partition(":")[0] for case in [*TORCH, *SCIPY["runs"]]}
+    assert keys | {"nag-lookahead"} == set(OPTIMIZERS)
 
 
 def test_newton_solves_a_quadratic_in_one_step_and_bears_a_singular_one():
@@ -84,13 +86,13 @@ def test_a_row_holds_the_loss_at_its_own_point():
 @pytest.mark.parametrize("key", OPTIMIZERS)
 @pytest.mark.parametrize("copies", [1, 8])  # a few runs go one by one on floats, and many as arrays
 def test_a_batch_gives_each_run_bit_for_bit(key, copies):
-    surface = SURFACES["beale"]
+    surface = SURFACES["beale"].under(Disc((2,)) if key == "frank-wolfe" else None)
     knobs = OPTIMIZERS[key].suggest(surface.preset.rate, surface.preset.stride)
-    starts = np.tile([[1, 0.5, 4], [1.5, -1, 4]], copies)
+    starts = np.tile(np.array([[1, 0.5, 4], [1.5, -1, 4]])[:, None], (1, 2, copies))
     varied = {name: value * np.array([[1], [0.7]]) for name, value in knobs.items()}
     batch = run_batch(key, surface, starts, 150, **varied)
     for i, j in np.ndindex(2, 3):
-        alone = run(key, surface, starts[:, j], 150, **{n: v[i, 0] for n, v in varied.items()})
+        alone = run(key, surface, starts[:, i, j], 150, **{n: v[i, 0] for n, v in varied.items()})
         assert_array_equal(batch[i, j].path, alone.path)
         assert (batch[i, j].outcome, batch[i, j].settled) == (alone.outcome, alone.settled)
 

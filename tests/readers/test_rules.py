@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from descent_lab.readers.rules import as_text, read_optimizer
 from landscapes import SURFACES, FormulaError
+from landscapes.regions import Disc
 from optim import OPTIMIZERS, Effects, dissect, run, run_batch
 from optim.recognition import twin_of
 
@@ -158,7 +159,8 @@ def test_the_text_of_a_built_in_rule_is_that_rule(key):
     knobs = OPTIMIZERS[key].suggest(0.005, 0.1)
     assert twin_of(typed.rule).optimizer.key == key
     assert typed.suggest(0.005, 0.1) == knobs
-    ours, theirs = (run(each, BEALE, START, 40, **knobs).path for each in (typed, key))
+    surface = BEALE.under(Disc((2.0,))) if key == "frank-wolfe" else BEALE
+    ours, theirs = (run(each, surface, START, 40, **knobs).path for each in (typed, key))
     assert_array_equal(ours, theirs)
 
 

@@ -26,7 +26,7 @@ class Reference:
     def __init__(self, setup: Setup, run: Run, rounding: float) -> None:
         self.setup, self.run, self.rounding = setup, run, rounding
         # A schedule is spread over the scene's steps, so nothing is known beyond them.
-        self.last_step = setup.steps if setup.effects.varies_alpha else MOST_STEPS
+        self.last_step = setup.steps if setup.of(run).effects.varies_alpha else MOST_STEPS
         # Correct code rounds differently at every step, and an unstable run magnifies that. So
         # beside the true path go a few that are nudged by as much.
         self._nudges = np.random.RandomState(0)

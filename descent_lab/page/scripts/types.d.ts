@@ -22,6 +22,8 @@ interface Facts {
   start: [number, number];
   /** The start cannot be dragged. */
   fixed: boolean;
+  /** Its name, if the loss has only one. */
+  variable: string;
   steps: number;
   view: View;
   mode: string;
@@ -57,6 +59,11 @@ interface Look {
   stripes: Json;
   stripedRows: number;
   curve: Json;
+  /** The dashes of a second curve. */
+  dotted: string;
+  markScale: number;
+  band: Json;
+  cloud: Json;
   dots: Json;
   exits: Json;
 }
@@ -75,7 +82,13 @@ interface RunData {
   words: string;
   /** The step at which those come true. */
   knownAt: number;
-  span: number[];
+  /** On a graph: its line, in which each of the first `steps` is an arch of so many `corners`. */
+  hops?: { x: Packed; y: Packed; steps: number; corners: number };
+  /** On a graph. Only a run that uses the curvature has that. */
+  slope?: Packed;
+  curvature?: Packed;
+  /** Under other seeds: where it ends, and the band of its curve at some rows. */
+  spread?: { x: Packed; y: Packed; rows: Packed; low: Packed; high: Packed };
 }
 
 type Numbers = Float32Array | Float64Array | Uint8Array | Uint16Array;

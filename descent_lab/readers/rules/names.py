@@ -23,6 +23,10 @@ _FUNCTIONS = FUNCTION_NAMES | {
     **{"log_2": "log2", "log_10": "log10", "atan_2": "atan2", "arctan_2": "atan2"},
     **{"expm_1": "expm1", "log_1_p": "log1p"},
 }
+# Unless a bracket follows, these are names like any other.
+_WHEN_CALLED = {name: name for name in ("argmin", "axis", "project", "prox", "vertex")} | {
+    "proj": "project"
+}
 _GRADIENTS = ("grad", "gradient", "nabla")
 _LOSSES = ("L", "loss", "f", "F", "J", "l")
 _LOSSES_AFTER_NABLA = (*_LOSSES, "Q", "E", "C", "cost")
@@ -146,6 +150,8 @@ def _word(token: Token, assigned: set[str], *, is_called: bool) -> list[Token]:
         return [token]
     if name.lower() in _FUNCTIONS:
         return [replace(token, kind="FUNC", text=_FUNCTIONS[name.lower()])]
+    if name in _WHEN_CALLED and is_called:
+        return [replace(token, kind="FUNC", text=_WHEN_CALLED[name])]
     if name in _LOSSES and is_called:
         return [replace(token, kind="FUNC", text="loss")]
     if token.style == "command":

@@ -11,7 +11,7 @@ from landscapes.reader.nodes import place_of
 from optim import Rule
 from optim.custom import KNOWN_NAMES
 from optim.first_values import stuck_at_zero
-from optim.functions import QUERIES
+from optim.functions import OF_CONSTRAINTS, QUERIES
 from optim.rule import STEP_NUMBER, THETA, calls, in_order, names_read, operands
 
 _ALIKE = 0.85  # of two names' letters; one slip in a word of seven
@@ -84,7 +84,7 @@ def refuse_slips(rule: Rule) -> None:
     _refuse_t_as_a_rate(rule)
     _refuse_counters_as_knobs(rule)
     trees = [line.tree for line in rule.lines if line.name in rule.affecting_theta]
-    if not any(calls(tree, query) for tree in trees for query in QUERIES):
+    if not any(calls(tree, query) for tree in trees for query in QUERIES.keys() - OF_CONSTRAINTS):
         raise FormulaError("θ does not depend on the gradient, which is called g. Check each name.")
     for name in stuck_at_zero(rule):
         raise FormulaError(

@@ -9,6 +9,7 @@ from optim import Rule
 from optim.functions import VECTOR
 from optim.rewriting import changed
 from optim.rule import GRADIENT, THETA, Assignment, call, function_of, names_read, shape_of
+from optim.searches import USUAL_SHRINK, USUAL_SUFFICIENT
 
 
 def rule_tree(tree: ast.expr) -> ast.expr:
@@ -25,6 +26,8 @@ def _meaning(node: ast.expr) -> ast.expr:
             return call("abs", inner)
         case ast.Call(ast.Name("max" | "min" as name), [vector], []):
             return call("largest" if name == "max" else "least", vector)
+        case ast.Call(ast.Name("search"), [_, _, _, _] as given):
+            return call("search", *given, *map(ast.Constant, (USUAL_SUFFICIENT, USUAL_SHRINK)))
         case ast.Call(ast.Name("norm"), [vector, ast.Constant(2)]):
             return call("norm", vector)
         case ast.Call(ast.Name("norm"), [vector, ast.Constant(1 | math.inf as order)]):

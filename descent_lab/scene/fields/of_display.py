@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from descent_lab.errors import InputError
 from descent_lab.language import _
-from descent_lab.scene import reading
+from descent_lab.scene import reading, surfaces
 from descent_lab.scene.fields.of_runs import KNOB_ALIASES
 from descent_lab.scene.model import (
     HIDEABLE,
@@ -13,18 +13,33 @@ from descent_lab.scene.model import (
 )
 from descent_lab.scene.modes import MODES
 from descent_lab.scene.reading import choice
+from landscapes.graph_framing import graph_view
 
 
 def read_mode(scene: Scene, text: str) -> Scene:
-    if (mode := choice(text, "mode", MODES)) not in scene.modes:
+    mode = choice(text, "mode", MODES)
+    if mode not in scene.modes and scene.landscape.size == 1:
+        scene = _in_two_variables(scene)
+    if mode not in scene.modes:
         raise InputError(_("mode: {mode} has no meaning for this surface.", mode=mode))
     return replace(scene, mode=mode)
+
+
+def _in_two_variables(scene: Scene) -> Scene:
+    graph = scene.landscape
+    moved = scene.on(surfaces.as_trough(graph))
+    start = list(moved.start)
+    start[moved.landscape.formula.variables.index(graph.formula.variables[0])] = scene.start[0]
+    view = moved.view if scene.view == graph.view else scene.view
+    return replace(scene, landscape=moved.landscape, start=tuple(start), view=view)
 
 
 def read_view(scene: Scene, text: str) -> Scene:
     if text == "home":
         return replace(scene, view=scene.landscape.view)
-    left, right, bottom, top = reading.numbers(text, "view", "-2,2,-1,3")
+    is_of_x_alone = scene.landscape.size == 1 and len(re.findall(r"[^,;\s]+", text)) == 2
+    left, right, *rest = reading.numbers(text, "view", "-2,2" if is_of_x_alone else "-2,2,-1,3")
+    bottom, top = rest or (graph_view(scene.landscape, left, right)[2:] if left < right else (0, 0))
     if right <= left or top <= bottom:
         raise InputError(_("view: each lower bound must be below its upper bound."))
     # Paths reach the browser as 32-bit numbers, which a closer view would show as a staircase.

@@ -108,4 +108,4 @@ def read_formula(scene: Scene, text: str) -> Scene:
     # Spaces of any kind become plain ones, but a new line may end a statement.
     plain = re.sub(r"[^\S\n]", " ", text)
     with explained("formula"):
-        return scene.on(surfaces.typed(plain))
+        return scene.on(surfaces.typed(plain, True))

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from descent_lab.errors import InputError, Report
 from descent_lab.language import _
-from descent_lab.scene import reading
+from descent_lab.scene import reading, surfaces
+from descent_lab.scene.fields.of_constraints import missing_region
 from descent_lab.scene.model import (
     MOST_RUNS,
     Run,
@@ -14,10 +15,10 @@ from descent_lab.scene.model import (
 )
 from descent_lab.scene.reading import choice, show
 from descent_lab.scene.rules import MOST_RULES, defining, read_definition
-from descent_lab.scene.training import TRAINING, random_start
+from descent_lab.scene.starts import random_start
+from descent_lab.scene.training import OF_A_RUN, TRAINING, read_schedule, with_own_effect
 from landscapes.notation import GREEK, letter
 from optim import OPTIMIZERS, Optimizer
-from optim.effects import SCHEDULES
 from optim.knobs import ALPHA
 
 KNOB_ALIASES = {
@@ -27,6 +28,8 @@ KNOB_ALIASES = {
     **dict.fromkeys(("beta2", "β2", "rho"), "gamma"),
     **dict.fromkeys(("ε", "epsilon"), "eps"),
     "weight decay": "decay",
+    "schedule": "anneal",
+    "batch size": "batch",
 }
 
 
@@ -46,11 +49,15 @@ def read_optimizer(scene: Scene, text: str) -> Optimizer:
     return scene.optimizers[choice(text, "opt", scene.optimizers, labels | {"sgd": "gd"})]
 
 
-def read_knob(run: Run, name: str, text: str) -> Run:
+def read_knob(scene: Scene, run: Run, name: str, text: str) -> Run:
+    """Or one of the effects that a run can have of its own."""
     knobs = {knob.name: knob for knob in run.optimizer.knobs}
-    spellings = {letter(name): name for name in knobs}
-    knob = knobs[choice(name, f"opt {run.key}", knobs, KNOB_ALIASES | spellings)]
-    return run.having({knob.name: reading.number(text, f"{run.key} {knob.name}", knob.limits)})
+    spellings = KNOB_ALIASES | {letter(name): name for name in knobs}
+    effects = [effect for effect in OF_A_RUN if effect not in map(reading.squash, knobs)]
+    name = choice(name, f"opt {run.key}", [*knobs, *effects], spellings)
+    if name not in knobs:
+        return with_own_effect(scene, run, name, text)
+    return run.having({name: reading.number(text, f"{run.key} {name}", knobs[name].limits)})
 
 
 def read_runs(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
@@ -64,9 +71,13 @@ def read_runs(scene: Scene, texts: Sequence[str], report: Report) -> Scene:
         except InputError as error:
             report(error)
             continue
-        for name, value in reading.assignments(knobs):
+        if fault := missing_region(scene, run):
+            report(fault)
+            continue
+        # A schedule may be written as it is for the scene, with its floor after a colon.
+        for name, value in reading.assignments(re.sub(r"(?i):\s*(?=floor)", ",", knobs)):
             try:
-                run = read_knob(run, name, value)
+                run = read_knob(scene, run, name, value)
             except InputError as error:
                 report(error)
         runs.append(run)
@@ -98,7 +109,7 @@ def write_slots(scene: Scene) -> str | None:
 
 def read_anneal(scene: Scene, text: str) -> Scene:
     kind, _colon, rest = text.partition(":")
-    scene = scene.with_effects(anneal=choice(kind, "anneal", SCHEDULES))
+    scene = scene.with_effects(anneal=read_schedule(kind))
     for name, value in reading.assignments(rest):
         floor = TRAINING[choice(name, "anneal", ["floor"])]
         scene = scene.with_effects(floor=reading.number(value, "anneal floor", floor.limits))
@@ -107,6 +118,8 @@ def read_anneal(scene: Scene, text: str) -> Scene:
 
 def write_anneal(scene: Scene) -> str | None:
     effects = scene.effects
+    if callable(effects.anneal):
+        return str(effects.anneal)
     return None if effects.anneal == "none" else f"{effects.anneal}:floor={show(effects.floor)}"
 
 
@@ -115,8 +128,11 @@ def read_start(scene: Scene, text: str) -> Scene:
         raise InputError(_("start: with this many parameters, the seed picks the start."))
     if text.strip().lower() == "random":
         return replace(scene, start=random_start(scene.landscape, scene.effects.seed))
-    x, y = reading.numbers(text, "start", "1,1.5")
-    return replace(scene, start=(x, y))
+    if scene.landscape.size == 1:
+        if not re.search(r"[\d.]\s*[,;\s]\s*[-+−.\d]", text):
+            return replace(scene, start=(reading.number(text.strip("()[] "), "start"),))
+        scene = scene.on(surfaces.as_trough(scene.landscape))
+    return replace(scene, start=tuple(reading.numbers(text, "start", "1,1.5")))
 
 
 def read_share(scene: Scene, text: str) -> Scene:

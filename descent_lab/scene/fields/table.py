@@ -9,6 +9,8 @@ from descent_lab.language import LANGUAGES, _
 from descent_lab.readers.dates import ORDERS
 from descent_lab.readers.numbers import MARKS
 from descent_lab.scene import reading
+from descent_lab.scene.constraints import write_region
+from descent_lab.scene.fields.of_constraints import read_penalty, read_within
 from descent_lab.scene.fields.of_display import (
     read_axes,
     read_camera,
@@ -38,19 +40,20 @@ from descent_lab.scene.fields.of_runs import (
     write_unshared,
 )
 from descent_lab.scene.model import (
+    ACROSS,
     CURVES,
     HEIGHTS,
     HIDEABLE,
     MOST_RUNS,
     MOST_STEPS,
     PHASES,
+    SCALES,
     THEMES,
     Scene,
 )
-from descent_lab.scene.modes import first_mode
 from descent_lab.scene.reading import choice, show
 from descent_lab.scene.rules import write_definition
-from descent_lab.scene.training import SEEDS, TRAINING
+from descent_lab.scene.training import OF_A_RUN, SEEDS, TRAINING
 from optim.effects import SCHEDULES
 
 
@@ -146,9 +149,23 @@ _FIELDS = (
     _single(
         "start",
         "X,Y",
-        "where every run starts; or random",
+        "where every run starts; X for one variable; or random",
         read_start,
-        lambda s: _commas(s.start) if s.landscape.size == 2 else None,
+        lambda s: _commas(s.start) if s.landscape.size <= 2 else None,
+    ),
+    _single(
+        "within",
+        "KIND:NUMBERS",
+        "project each step onto disc:R, diamond:R or box:X0,X1,Y0,Y1",
+        read_within,
+        lambda s: write_region(s.landscape.region) if s.landscape.region else None,
+    ),
+    _single(
+        "l1",
+        "LAMBDA",
+        "add this times |x| + |y| to the loss",
+        read_penalty,
+        lambda s: show(s.landscape.l1) if s.landscape.l1 else None,
     ),
     _single(
         "init",
@@ -174,7 +191,7 @@ _FIELDS = (
     Field(
         "opt",
         "KEY[:KNOB=VALUE,...]",
-        f"a run; give it up to {MOST_RUNS} times",
+        f"a run, up to {MOST_RUNS} times; it can have its own {', '.join(OF_A_RUN)}",
         read_runs,
         lambda s: list(map(str, s.runs)),
     ),
@@ -188,7 +205,7 @@ _FIELDS = (
     _single(
         "anneal",
         "KIND[:floor=SHARE]",
-        f"lower alpha over time: {', '.join(SCHEDULES)}",
+        f"lower alpha over time: {', '.join(SCHEDULES)}; or multiply it by a formula in t",
         read_anneal,
         write_anneal,
     ),
@@ -222,9 +239,14 @@ _FIELDS = (
         "VIEW",
         "what the stage shows",
         read_mode,
-        lambda s: None if s.mode == first_mode() else s.mode,
+        lambda s: None if s.mode == s.modes[0] else s.mode,
     ),
     _one_of("curve", CURVES, "what the curve follows"),
+    _one_of("xscale", SCALES, "the curve's scale of steps"),
+    _one_of("yscale", SCALES, "the curve's scale of values"),
+    _one_of("across", ACROSS, "what the curve counts"),
+    _switch("slopes", "reference slopes beside the curve"),
+    _switch("spread", "noisy runs over 30 seeds"),
     _switch("arrows", "arrows on the ground that point downhill"),
     _one_of("height", HEIGHTS, "the scale of height in 3D"),
     _single(

@@ -56,7 +56,9 @@ export default class BasinsView extends ContourView {
   startAt(panel, across, down) {
     const cell = this.#cellOf(fromPixels(panel, ...keptInside(panel, across, down, EDGE)));
     const { x, y } = this.#cells.chart;
-    return cell ? [Number(x[cell[0]]), Number(y[cell[1]])] : super.startAt(panel, across, down);
+    return cell
+      ? this.onGround(panel, [Number(x[cell[0]]), Number(y[cell[1]])])
+      : super.startAt(panel, across, down);
   }
 
   /** @param {[number, number]} point @returns {[number, number] | null} */

@@ -2,7 +2,7 @@
 
 from descent_lab.figures.drawing import Box, Drawing
 from descent_lab.figures.panels import draw_contour
-from descent_lab.views.view import Showing, View, any_surface
+from descent_lab.views.view import Showing, View, has_a_map
 
 
 def draw(showing: Showing, drawing: Drawing, box: Box) -> None:
@@ -15,6 +15,6 @@ CONTOUR = View(
     line="Every run on one map of the ground.",
     is_a_tab=True,
     folder="contour",
-    applies=any_surface,
+    applies=has_a_map,
     draw=draw,
 )

@@ -137,9 +137,10 @@ def _hue_names(chart: Chart) -> tuple[str, list[tuple[int, str]]]:
     if is_bottomless(chart):
         return _("The hue is the way that it goes."), [(hue, way) for way, hue in COMPASS.items()]
     known, hues = known_minima(chart)
+    size = chart.setup.landscape.size
     side = chart.setup.landscape.view[1] - chart.setup.landscape.view[0]
     places = [
-        f"({', '.join(_tick(0.0 if abs(at) < side / 1e6 else at) for at in (p.x, p.y))})"
+        f"({', '.join(_tick(0.0 if abs(at) < side / 1e6 else at) for at in p.coordinates(size))})"
         for p in known
     ]
     named = list(zip(hues, places, strict=True)) if len(known) <= _MOST_NAMED else []

@@ -59,7 +59,8 @@ def fates(chart: Chart, ends: maps.Ends) -> Fates:
         hue = np.array([*hues, ELSEWHERE])[nearest]
     elif is_bottomless(chart):
         diverges &= ~ends.has_fallen  # here, running away downhill is what descent should do
-        turns = np.arctan2(*np.nan_to_num(ends.way)[::-1]) / (2 * np.pi)
+        across, up, *_level = *np.nan_to_num(ends.way), 0.0
+        turns = np.arctan2(up, across) / (2 * np.pi)
         hue = np.array(list(COMPASS.values()))[np.rint(HUES * turns).astype(np.intp) % HUES]
     falls_short = ~(arrives | is_stuck | diverges | leaves_domain)
     return Fates(

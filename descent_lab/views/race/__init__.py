@@ -7,7 +7,7 @@ from descent_lab.language import _
 from descent_lab.scene import Scene
 from descent_lab.scene.undo import undoable
 from descent_lab.views import contour
-from descent_lab.views.view import Card, Showing, View, two_parameters
+from descent_lab.views.view import Card, Showing, View, one_or_two_parameters
 from descent_lab.visit.files import Files
 
 _NONE = "–"
@@ -45,7 +45,7 @@ RACE = View(
     label="Who wins?",
     line="A fair race, in which every run is tuned.",
     folder="race",
-    applies=two_parameters,
+    applies=one_or_two_parameters,
     draw=contour.draw,
     card=_card,
     actions={"tune": _tune},

@@ -15,7 +15,7 @@ from descent_lab.views.maps.cells import cell_traces, draw_key, map_parts, whole
 from descent_lab.views.maps.chart import Chart, affordable_cells
 from descent_lab.views.rates.curve import one_knob
 from descent_lab.views.rates.figure import rates_figure
-from descent_lab.views.view import Card, Showing, View, focused, ground_parts, two_parameters
+from descent_lab.views.view import Card, Showing, View, focused, ground_parts, one_or_two_parameters
 from landscapes.notation import letter
 
 _MAP_SHARE = 1.25  # of the contour's width
@@ -97,7 +97,7 @@ RATES = View(
     label="Which settings work?",
     line="How one run ends for every value of its knobs.",
     folder="rates",
-    applies=two_parameters,
+    applies=one_or_two_parameters,
     draw=_draw,
     parts=_parts,
     card=_card,

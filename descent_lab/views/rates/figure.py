@@ -51,7 +51,7 @@ def _axis(chart: Chart, place: int) -> Json:
 
 def _theory(chart: Chart) -> tuple[list[Json], list[Json]]:
     """On a quadratic: the edge past which a run diverges, the best setting, and their key."""
-    known, effects = curvature(chart.setup.landscape), chart.setup.effects
+    known, effects = curvature(chart.setup.landscape), chart.setup.of(chart.run).effects
     is_plain = chart.run.optimizer.heavy_ball and not (effects.varies_alpha or effects.clip)
     if not (known and known.everywhere and is_plain):
         return [], []

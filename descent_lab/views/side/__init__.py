@@ -4,19 +4,21 @@ import math
 
 from descent_lab.figures import style
 from descent_lab.figures.drawing import Box, Drawing
-from descent_lab.figures.panels import draw_ground, draw_paths, within_labels
+from descent_lab.figures.panels import draw_ground, draw_paths, has_a_bar, within_labels
 from descent_lab.views.view import Showing, View, any_surface
 from landscapes import View as Region
 
 _GAP, _TITLE = 20, 24  # px between panels, and above each
 _ONE_ROW_BONUS = 1.25  # one row is what the name promises, so another grid has to be clearly better
+_GRAPH_SHAPE = (0, 1, 0, 1)  # a graph is stretched to any panel, and looks best in a square
 _BARE = {"showticklabels": False, "ticks": "", "title": {"text": ""}}
 
 
 def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
-    scene, count, has_bar = showing.scene, len(drawing.paths), not drawing.lines_only
+    scene, count, has_bar = showing.scene, len(drawing.paths), has_a_bar(showing.scene, drawing)
     whole = within_labels(box, scene.view, has_bar=has_bar).inset(right=-_GAP)
-    columns = max(range(count, 0, -1), key=lambda n: _merit(whole, scene.view, count, n))
+    shape = _GRAPH_SHAPE if scene.landscape.size == 1 else scene.view
+    columns = max(range(count, 0, -1), key=lambda n: _merit(whole, shape, count, n))
     for place, (drawn, area) in enumerate(
         zip(drawing.paths, _grid(whole, count, columns), strict=False)
     ):

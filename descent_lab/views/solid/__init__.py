@@ -11,8 +11,8 @@ from descent_lab.figures.clipping import inside, line_in_view
 from descent_lab.figures.drawing import Box, Drawing, Drawn, escaped
 from descent_lab.figures.parts import Part, shared_part
 from descent_lab.scene import Scene
-from descent_lab.views.solid.ground import CEILING, Relief, solid
-from descent_lab.views.view import Card, Showing, View, any_surface, ground_parts
+from descent_lab.views.solid.ground import CEILING, Relief, rim, solid
+from descent_lab.views.view import Card, Showing, View, ground_parts, has_a_map
 
 _HOME = (0.2, -0.93, 1.17, 0, -0.01, 0.05)  # the eye, and the point that it looks at
 _SHAPE = 1.15  # width over height of the picture that the usual camera fills
@@ -41,6 +41,7 @@ def _parts(showing: Showing) -> dict[str, Part]:
     """The flat ground is for a browser without WebGL."""
     scene = showing.scene
     own = {"camera": Part.of(scene.camera or _HOME), "shape": Part.of(_SHAPE)}
+    own["rim"] = shared_part(rim, _relief(scene), scene.landscape)
     return ground_parts(showing) | {"solid": shared_part(solid, _relief(scene))} | own
 
 
@@ -60,6 +61,13 @@ def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
     on_top = {"scene": "scene2"} if drawing.is_still else {}
     if drawing.is_still:
         drawing.layout["scene2"] = _emptied(drawing.layout["scene"])
+    if edge := rim(_relief(scene), scene.landscape):
+        x, y, z = np.array(edge["outline"], dtype=float).reshape(-1, 3).T
+        line = {"x": pack(x, "f8"), "y": pack(y, "f8"), "z": pack(z, "f8"), "line": edge["line"]}
+        drawing.add([{"type": "scatter3d", "mode": "lines"} | line], on_top)
+        marks = marks | dict(
+            zip("xyz", np.reshape(edge["minima"], (-1, 3)).T.tolist(), strict=True)
+        )
     drawing.add([marks], on_top)
     for drawn in drawing.paths:
         if not len(drawn.trace.path):
@@ -123,7 +131,7 @@ SOLID = View(
     is_a_tab=True,
     shows_arrows=False,
     folder="solid",
-    applies=any_surface,
+    applies=has_a_map,
     draw=_draw,
     parts=_parts,
     badge=lambda showing: Card("views/solid/badge.html", {"height": showing.scene.height}),

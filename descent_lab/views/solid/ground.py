@@ -6,11 +6,12 @@ import numpy as np
 
 from descent_lab import engine
 from descent_lab.experiments.cost import grid_seconds
-from descent_lab.experiments.terrain import Heights, fit_heights, landmarks
+from descent_lab.experiments.terrain import Heights, fit_heights, landmarks, lowest_minima
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.clipping import inside
 from descent_lab.figures.contour import height_ticks
+from descent_lab.figures.region import LOOK
 from descent_lab.figures.shading import COLOURS
 from descent_lab.language import _
 from landscapes import Surface, View
@@ -18,7 +19,7 @@ from landscapes.landscape import Array
 from landscapes.notation import letter
 from optim import Trace
 
-_CELLS = 140
+_CELLS, _RIM_POINTS = 140, 200
 _LIFT = 0.012  # paths ride this far above the ground, or its facets would swallow them
 CEILING = 1.15
 _RANGE = (-0.1, CEILING)
@@ -59,6 +60,31 @@ def _sampled(surface: Surface, view: View, log: bool) -> tuple[Array, Array, Arr
     # Without a minimum there is no pit to open up, and a strong logarithm would flatten the rest.
     knee = min(fitted.knee, span / _PIT if lows else span)
     return x, y, loss, Heights(low, fitted.high, knee if log else 1e9 * span)
+
+
+@np.errstate(all="ignore")
+def rim(relief: Relief, surface: Surface) -> Json | None:
+    """The surface's constraint, if any: its `outline` on the ground, and the `minima` within it."""
+    if not (region := surface.region):
+        return None
+
+    def raised(points: Array) -> list[list[float | None]]:
+        """Without a height where it cannot be seen."""
+        heights = relief.heights_of(surface.value(points))
+        is_seen = inside(relief.view, points.T) & (heights < CEILING)
+        return [
+            [x, y, z if seen else None]
+            for x, y, z, seen in zip(*points.tolist(), heights.tolist(), is_seen, strict=True)
+        ]
+
+    ways = np.union1d(np.linspace(0, region.perimeter, _RIM_POINTS), region.ways_to_corners)
+    lowest = np.reshape([(p.x, p.y) for p in lowest_minima(surface, relief.view)], (-1, 2)).T
+    return {
+        "outline": raised(region.boundary(ways)[0]),
+        "minima": [point for point in raised(lowest) if point[2] is not None],
+        "minimumName": _("constrained minimum"),
+        "line": LOOK["line"],
+    }
 
 
 def solid(relief: Relief) -> Json:

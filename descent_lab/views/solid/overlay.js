@@ -6,10 +6,9 @@ import { positionAt, stretches } from "../../page/scripts/drawing/geometry.js";
 import { Labels } from "../../page/scripts/drawing/labels.js";
 import { boxAround, Traffic } from "../../page/scripts/drawing/placing.js";
 import { projection } from "../../page/scripts/drawing/plotly_private.js";
-import { Sheet } from "../../page/scripts/drawing/sheet.js";
+import { Sheet, STAR } from "../../page/scripts/drawing/sheet.js";
 import { traceStretch } from "../../page/scripts/drawing/trails.js";
 
-const STAR = "M0,-1L.22,-.31H.95L.36,.12L.59,.81L0,.38L-.59,.81L-.36,.12L-.95,-.31H-.22Z";
 const CROWD = 12; // minima; with more, their stars are small
 const BOLDER = 1.25; // than on the map
 const BALL = 5.5; // widths of a line
@@ -83,8 +82,14 @@ export class Overlay {
     const star = Number(theme.paint("var(--star)"));
     const ball = BALL * paths[0].look.line.line.width;
 
+    if (parts.rim) {
+      const edge = new Path2D();
+      traceStretch(edge, parts.rim.outline, ([x, y, z]) => (z === null ? null : place({ x, y, z })));
+      sheet.stroke(edge, theme.paint(parts.rim.line));
+    }
+    const lowest = parts.rim ?? parts.solid;
     /** @type {[number, number][]} */
-    const minima = parts.solid.minima
+    const minima = lowest.minima
       .map((/** @type {number[]} */ [x, y, z]) => place({ x, y, z }))
       .filter(Boolean);
     for (const point of minima)
@@ -124,7 +129,7 @@ export class Overlay {
           kind: /** @type {const} */ ("run"),
           ...beside(time ? [heads[i]] : []),
         })),
-        { text: parts.solid.minimumName, kind: "place", ...beside(minima) },
+        { text: lowest.minimumName, kind: "place", ...beside(minima) },
         ...parts.solid.edges.map((/** @type {Json} */ { text, place: [x, y, z] }) => ({
           text,
           kind: "axis",

@@ -24,7 +24,10 @@ def _card(showing: Showing) -> Card:
     scene = showing.scene
     values = {
         "runs": list(zip(scene.slots, run_names(scene), strict=True)),
-        "compared": [(i, algorithm(scene.setup, scene.runs[i].optimizer)) for i in scene.compared],
+        "compared": [
+            (i, algorithm(scene.setup.of(scene.runs[i]), scene.runs[i].optimizer))
+            for i in scene.compared
+        ],
         "variables": scene.landscape.formula.variables,
         "has_tasks": len(scene.landscape.tasks(scene.steps)) > 1,
     }

@@ -9,9 +9,10 @@ from descent_lab.language import _
 from descent_lab.scene.model import Setup
 from descent_lab.views.step.arrows import part_names
 from optim import Optimizer
+from optim.constraints import rule_on
 from optim.functions import CONSTANTS, SIGNATURES
 from optim.rewriting import is_gradient, renamed, with_gradients_named
-from optim.roles import roles_of
+from optim.roles import parts_of, roles_of
 from optim.rule import Assignment, function_of, in_order, operands
 
 
@@ -34,7 +35,9 @@ class Algorithm:
 
 @engine.remembered(has_words=True)
 def algorithm(setup: Setup, optimizer: Optimizer) -> Algorithm:
-    rule, roles = with_gradients_named(optimizer.rule), roles_of(optimizer.rule)
+    """The setup has the run's own effects."""
+    rule = with_gradients_named(rule_on(optimizer.rule, setup.landscape))
+    roles = roles_of(optimizer.rule)
     # What each name holds so far: where its numbers are, and the part whose colour it takes.
     sources: dict[str, str] = {}
     parts = dict.fromkeys(roles.momentum, "momentum") | dict.fromkeys(roles.decay_knobs, "decay")
@@ -52,23 +55,25 @@ def algorithm(setup: Setup, optimizer: Optimizer) -> Algorithm:
     for number, line in enumerate(rule.lines):
         shown, result = typeset.assignment(rule, number, coloured), f"line.{number}"
         if is_gradient(line.tree):
-            lines += _gradient_lines(setup, line, shown, call=calls, result=result)
+            lines += _gradient_lines(
+                setup, line, shown, call=calls, gradient=typeset.gradient_name(rule), result=result
+            )
             calls += 1
         elif isinstance(line.tree, ast.Name) or _takes_whole_vectors(line.tree):
             lines.append(Line(shown, "", result))
         else:
             lines.append(Line(shown, _math(typeset.expression(line.tree, filled)), result))
         sources[line.name], parts[line.name] = result, "gradient" if is_gradient(line.tree) else ""
-    named_parts = [(part, part_names()[part]) for part in roles.parts]
+    named_parts = [(part, part_names()[part]) for part in parts_of(rule)]
     return Algorithm(lines, named_parts, rescales=bool(roles_of(rule).direction))
 
 
 def _gradient_lines(
-    setup: Setup, line: Assignment, shown: str, *, call: int, result: str
+    setup: Setup, line: Assignment, shown: str, *, call: int, gradient: str, result: str
 ) -> list[Line]:
     """The rule's g = ∇L(…), and then a line for each effect that changes g, in their order."""
     point = [f'<mn data-number="at.{call}" data-axis="{axis}"></mn>' for axis in (0, 1)]
-    lines = [Line(shown, _math(typeset.call("grad", point)), f"true.{call}")]
+    lines = [Line(shown, _math(typeset.call(gradient, point)), f"true.{call}")]
     # In the texts below G is the gradient, X its point, and N and S are numbers of this call.
     names = {"G": ast.Name(line.name), "X": operands(line.tree)[0], "N": ast.Name("xi")}
 

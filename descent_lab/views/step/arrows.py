@@ -25,7 +25,13 @@ class Arrow:
 
 
 def part_names() -> dict[str, str]:
-    return {"momentum": _("momentum"), "gradient": _("gradient step"), "decay": _("decay")}
+    return {
+        "momentum": _("momentum"),
+        "gradient": _("gradient step"),
+        "decay": _("decay"),
+        "penalty": _("penalty"),
+        "projection": _("projection"),
+    }
 
 
 @np.errstate(all="ignore")

@@ -7,9 +7,10 @@ from descent_lab.figures.arrays import Json, pack
 from descent_lab.language import _
 from descent_lab.scene.model import Run, Setup
 from descent_lab.views.step.arrows import arrows, label_sides
-from descent_lab.views.step.framing import frames
+from descent_lab.views.step.framing import boundary_near, frames
 from landscapes.landscape import Array
 from optim import Anatomy
+from optim.constraints import is_proximal
 from optim.functions import MATRIX
 
 TRAIL = 6  # earlier steps that are shown faintly
@@ -42,7 +43,9 @@ def close_up(setup: Setup, run: Run, beside: tuple[Run, ...] = ()) -> Json:
     numbers |= {f"line.{number}": values for number, values in enumerate(found.lines)}
     numbers |= {f"part.{name}": values for name, values in found.parts.items()}
     numbers |= {"move": found.after["theta"] - found.before["theta"], "rate": found.rate}
-    numbers |= {"at": found.at, "centre": centre, "half": half} | _gradient_numbers(setup, found)
+    numbers |= {"at": found.at, "centre": centre, "half": half} | _gradient_numbers(
+        setup.of(run), found
+    )
     shown = arrows(found)
     return {
         "steps": steps,
@@ -62,6 +65,7 @@ def close_up(setup: Setup, run: Run, beside: tuple[Run, ...] = ()) -> Json:
             for arrow, side in zip(shown, label_sides(shown), strict=True)
         ],
         "trail": TRAIL,
+        "boundary": _boundary(setup, centre[:, :steps], half[:steps]),
         "tasks": [
             {"from": rows.start, "words": _("Training task {name}", name=name)}
             for name, rows, _task in setup.landscape.tasks(setup.steps)
@@ -72,13 +76,23 @@ def close_up(setup: Setup, run: Run, beside: tuple[Run, ...] = ()) -> Json:
     }
 
 
+def _boundary(setup: Setup, centre: Array, half: Array) -> Json | None:
+    """A stretch of a constraint's for each step, given as the arrows are: (step, corner, axis)."""
+    if not (region := setup.landscape.region):
+        return None
+    points = boundary_near(region, np.nan_to_num(centre), np.nan_to_num(half))
+    shares = np.clip((points - centre[..., None]) / half[:, None], -1e6, 1e6)
+    return pack(shares.transpose(1, 2, 0), "f4")
+
+
 def _gradient_numbers(setup: Setup, found: Anatomy) -> dict[str, Array]:
     """Each gradient on its way to the rule. Only the effects that are on send their numbers."""
     numbers, fit = dict[str, Array](), setup.landscape.fit
     for call, asked in enumerate(found.evaluations):
         own = {"at": asked.at, "true": asked.gradient}
         if fit and fit.uses_batches:
-            own |= {"true": fit.gradient(asked.at), "batch": asked.gradient}
+            whole = fit if is_proximal(found.rule) else setup.landscape
+            own |= {"true": whole.gradient(asked.at), "batch": asked.gradient}
         noisy = asked.gradient + asked.noise
         if setup.effects.noise:
             own |= {"noise": asked.noise, "noisy": noisy}

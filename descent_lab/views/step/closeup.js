@@ -57,6 +57,7 @@ export class CloseUp {
     const pixels = (/** @type {Point} */ point) => toPixels(this.panel, ...point);
     const [origin, at, centre] = ["before.theta", "at", "centre"].map((name) => this.vector(name));
     this.#contours();
+    this.#boundary();
     this.#trail(look);
     const task = taskOf(this.anatomy, this.row);
     if (task) this.#label(task, [this.panel.left, this.panel.top], [1, 1], "ink");
@@ -64,8 +65,8 @@ export class CloseUp {
     /** @type {Json[]} */
     const placed = arrows.map((/** @type {Json} */ arrow) => ({
       ...arrow,
-      from: this.#pixelOf(arrow.start),
-      to: this.#pixelOf(arrow.end),
+      from: this.#pixelOf(this.#pair(arrow.start)),
+      to: this.#pixelOf(this.#pair(arrow.end)),
     }));
     for (const { from, to, colour, width, dashed } of placed)
       this.#arrow(from, to, colour, (width * this.size) / USUAL_TYPE, dashed ? DASHES : []);
@@ -98,10 +99,10 @@ export class CloseUp {
     return [values[this.row], values[this.anatomy.steps + this.row]];
   }
 
-  /** Of a point that is given from the centre, in halves of a side. @param {Packed} packed @returns {Point} */
-  #pixelOf(packed) {
+  /** Of a point that is given from the centre, in halves of a side. @param {Point} point @returns {Point} */
+  #pixelOf([across, up]) {
     const { left, top, width, height, view } = this.panel;
-    const [[across, up], half] = [this.#pair(packed), (this.half * width) / (view[1] - view[0])];
+    const half = (this.half * width) / (view[1] - view[0]);
     return [left + width / 2 + half * across, top + height / 2 - half * up];
   }
 
@@ -120,6 +121,17 @@ export class CloseUp {
       traceLevel(pen, grid, Math.sign(level) * Math.abs(level / 8) ** 1.4, place);
       this.#stroke("contour", level ? 0.8 : 2);
     }
+  }
+
+  /** Of a constraint. */
+  #boundary() {
+    const { boundary, steps } = this.anatomy;
+    if (!boundary) return;
+    const points = unpack(boundary);
+    const own = points.subarray((this.row * points.length) / steps, ((this.row + 1) * points.length) / steps);
+    this.pen.beginPath();
+    for (let i = 0; i < own.length; i += 2) this.pen.lineTo(...this.#pixelOf([own[i], own[i + 1]]));
+    this.#stroke("muted", (3 * this.size) / USUAL_TYPE);
   }
 
   /** @param {Look} look */

@@ -8,10 +8,11 @@ from descent_lab.figures.arrays import Json, pack
 from descent_lab.figures.clipping import line_in_view
 from descent_lab.figures.drawing import CHARACTER_WIDTH, Box, Drawing, Drawn
 from descent_lab.figures.panels import BELOW, label_room
+from descent_lab.figures.region import LOOK
 from descent_lab.scene.model import Run, Setup
 from descent_lab.views.step.arrows import Arrow, arrows, label_sides
 from descent_lab.views.step.close_up import TRAIL, close_up_words
-from descent_lab.views.step.framing import clearest_step, frames
+from descent_lab.views.step.framing import boundary_near, clearest_step, frames
 from descent_lab.views.view import Showing
 from landscapes.arrays import Array, View
 from landscapes.notation import letter
@@ -67,6 +68,7 @@ def _draw_run(
     drawing.add(
         [
             *_contours(setup, view, at, row),
+            *_boundary(setup, centres[:, [row]], halves[[row]]),
             _scatter(trail, mode="lines", line=line, opacity=0.4),
             _scatter(origin[None], mode="markers", marker=marker | {"size": 11}),
             _scatter(at[None], mode="markers", marker=ring),
@@ -86,6 +88,12 @@ def _draw_run(
     references = {"xref": axes["xaxis"], "yref": axes["yaxis"]}
     references |= {"axref": axes["xaxis"], "ayref": axes["yaxis"]}
     drawing.layout["annotations"] += [each | references for each in annotations]
+
+
+def _boundary(setup: Setup, centre: Array, half: Array) -> list[Json]:
+    if not (region := setup.landscape.region):
+        return []
+    return [_scatter(boundary_near(region, centre, half)[:, 0].T, mode="lines", line=LOOK["line"])]
 
 
 @np.errstate(all="ignore")

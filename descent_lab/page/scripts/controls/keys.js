@@ -6,7 +6,7 @@
 const CONTROLS = "input, select, button, summary, a, [tabindex]";
 const TEXT_BOXES = "input[type=text], textarea";
 const TAKES_SPACE = "input:not([type=range]), select, button, summary, a";
-const TAKES_ARROWS = "input, select, .start, [role=application]";
+const TAKES_ARROWS = "input, select, .start, .grip, [role=application]";
 const STRIDE = 10; // steps for an arrow with Shift
 
 export class Keys {

@@ -1,10 +1,12 @@
-// The contour map with the paths on it, in one panel or in one for each run.
+// The contour map, or the graph of one variable, with the paths on it: in one panel or in one for each run.
 
-import { arrange, fromPixels, inside, keptInside, rounded, toPixels } from "./geometry.js";
+import { arrange, arrangeGraphs, fromPixels, inside, keptInside, rounded, toPixels } from "./geometry.js";
+import { drawLocalModel, heightOn, sketchGraph } from "./graph.js";
 import { Names } from "./names.js";
 import { watchPinch } from "./pinch.js";
-import { Plot } from "./plot.js";
+import { hasPlotly, Plot } from "./plot.js";
 import { drawnTraces, textBoxes } from "./plotly_private.js";
+import { RegionLayer } from "./region.js";
 import { Sheet } from "./sheet.js";
 import { StartHandles } from "./start.js";
 import { Terrain } from "./terrain.js";
@@ -35,6 +37,9 @@ export class ContourView {
   /** Shrinks the panel to the view, in place of widening the view. */
   letterbox = false;
   handles;
+  region;
+  /** Of the tangents and parabolas on show. @type {import("./labels.js").Label[]} */
+  modelLabels = [];
   #page;
   #layer;
   #sheet;
@@ -53,12 +58,13 @@ export class ContourView {
     this.plot.measure();
     this.#sheet = new Sheet(layer);
     this.#names = new Names(layer, page);
+    this.region = new RegionLayer(layer, page);
     watchPinch(layer, (pinched) => this.#pinched(pinched));
     this.handles = new StartHandles(
       layer,
       (panel, across, down) => this.startAt(panel, across, down),
       (point) => {
-        page.controls.send("start", point.join(";"), { replaces: true });
+        page.controls.send("start", point.slice(0, this.graph ? 1 : 2).join(";"), { replaces: true });
         this.#names.place(this, page.player.time);
       },
       (panel, across, down) => this.#readable(panel, across, down),
@@ -70,13 +76,23 @@ export class ContourView {
     return this.solo ? [paths[facts.selected]] : paths;
   }
 
+  /** Its samples, if the loss has one variable. @returns {Json | undefined} */
+  get graph() {
+    return this.#page.parts.ground.graph;
+  }
+
+  /** On a graph, a start keeps to the curve. @param {Panel} panel @param {[number, number]} point @returns {[number, number]} */
+  onGround({ view }, [x, y]) {
+    return [x, this.graph ? heightOn(this.graph, view, x) : y];
+  }
+
   // For a view to change: the start at a pixel, and what lies under the figure.
 
   /** @param {Panel} panel @param {number} across @param {number} down @returns {[number, number]} */
   startAt(panel, across, down) {
     // A pixel from the edge, so that rounding cannot take it out of view.
     const [x, y] = fromPixels(panel, ...keptInside(panel, across, down, 1));
-    return [rounded(panel, x), rounded(panel, y)];
+    return this.onGround(panel, [rounded(panel, x, 0), rounded(panel, y, 1)]);
   }
 
   placed() {}
@@ -109,7 +125,8 @@ export class ContourView {
     }
     Trail.stack(this.trails);
     this.handles.fixed = facts.fixed;
-    this.handles.place(this.panels, settled ? facts.start : undefined);
+    this.handles.place(this.panels, settled ? this.onGround(this.panels[0], facts.start) : undefined);
+    this.region.draw(this.plot, this.panels);
     this.placed();
   }
 
@@ -146,7 +163,8 @@ export class ContourView {
     const { split } = this;
     const { data, layout, images } = theme.paint(parts.ground);
     const area = { left: 0, top: 0, width: this.plot.width, height: this.plot.height };
-    this.panels = arrange(split ? paths.length : 1, area, view, this.letterbox);
+    const count = split ? paths.length : 1;
+    this.panels = this.graph ? arrangeGraphs(count, area, view) : arrange(count, area, view, this.letterbox);
     this.trails = paths.map((path, i) => new Trail(this.panels[split ? i : 0], path));
     Trail.stack(this.trails);
 
@@ -201,13 +219,28 @@ export class ContourView {
     this.#layer.classList.toggle("midway", !finished);
     const sheet = this.#sheet;
     sheet.clear(this.plot.width, this.plot.height);
+    this.modelLabels = this.graph ? this.#drawOnGraph(this.graph, finished ? 0 : Math.floor(time)) : [];
     sheet.pen.globalAlpha = finished ? 1 : FADED;
     const isSecret = ["predict", "watch"].includes(this.#page.lesson.phase);
     if (this.plot.sketching && (finished || !isSecret))
       drawTrails(sheet, this.trails, Number.POSITIVE_INFINITY, !finished);
     sheet.pen.globalAlpha = 1;
     if (!finished) drawTrails(sheet, this.trails, time, false);
+    if (finished) for (const trail of this.trails) trail.drawCloud(sheet);
     this.#names.place(this, time);
+  }
+
+  /** The selected run's tangent, and each parabola. Gives their labels. @param {Json} graph @param {number} step */
+  #drawOnGraph(graph, step) {
+    const { paths, facts, theme, lesson } = this.#page;
+    for (const panel of hasPlotly() ? [] : this.panels)
+      sketchGraph(this.#sheet, panel, graph, theme.paint(graph.line));
+    const isShown = (/** @type {Path} */ { data, x }) =>
+      x.length > 0 &&
+      (data.curvature ? lesson.phase !== "predict" : this.split || data === paths[facts.selected].data);
+    return this.trails
+      .filter(({ path }) => isShown(path))
+      .map((trail) => drawLocalModel(this.#sheet, trail, Math.min(step, trail.path.x.length - 1), graph));
   }
 
   /** The ground that was between the fingers stays between them. @param {import("./pinch.js").Pinched} pinched */
@@ -242,6 +275,7 @@ export class ContourView {
     this.#panning = true;
     this.#moved();
     this.handles.place(this.panels);
+    this.region.draw(this.plot, this.panels);
     this.placed();
     this.#page.frame();
   }
@@ -256,7 +290,7 @@ export class ContourView {
   /** @param {View} view */
   #look(view) {
     const panel = { ...this.panels[0], view };
-    this.#view = /** @type {View} */ (view.map((bound) => rounded(panel, bound)));
+    this.#view = /** @type {View} */ (view.map((bound, i) => rounded(panel, bound, i >> 1)));
     this.plot.outdated([]); // even if the server refuses this view, the figure has moved
     this.#page.controls.send("view", this.#view.join(";"), { replaces: true });
   }

@@ -3,6 +3,8 @@
 import { between } from "./arrays.js";
 
 const GAP = { across: 6, down: 6 }; // px between panels
+const SHORTEST_STEP = 6; // px
+const EXIT_INSET = 2; // px
 const UNSEEN = 1e-4; // of the view's size: an error that is well under a pixel
 
 /**
@@ -45,6 +47,11 @@ export function arrange(count, area, view, letterbox) {
   }));
 }
 
+/** The same for graphs, which are stretched to fit. @param {number} count @param {Omit<Panel, "view">} area @param {View} view @returns {Panel[]} */
+export function arrangeGraphs(count, area, view) {
+  return arrange(count, area, [0, 1, 0, 1], false).map((panel) => ({ ...panel, view: [...view] }));
+}
+
 /** @param {{width: number, height: number}} size @param {Json} margin @param {View} view @returns {Panel} */
 export function marginPanel({ width, height }, { l, r, t, b }, view) {
   return { left: l, top: t, width: width - l - r, height: height - t - b, view };
@@ -66,9 +73,14 @@ export function fromPixels({ left, top, width, height, view }, across, down) {
   ];
 }
 
-/** With no more digits than a pixel of the panel can tell apart. @param {Panel} panel @param {number} value */
-export function rounded({ view, width }, value) {
-  const digits = -Math.floor(Math.log10((view[1] - view[0]) / width));
+/** What a pixel measures, across and up. @param {Panel} panel */
+function pixelSize({ view, width, height }) {
+  return [(view[1] - view[0]) / width, (view[3] - view[2]) / height];
+}
+
+/** With no more digits than a pixel can tell apart. @param {Panel} panel @param {number} value @param {number} axis */
+export function rounded(panel, value, axis) {
+  const digits = -Math.floor(Math.log10(pixelSize(panel)[axis]));
   return Number(value.toFixed(Math.min(Math.max(digits, 0), 40)));
 }
 
@@ -168,7 +180,7 @@ export function stretches(view, { x, y }, until = Number.POSITIVE_INFINITY) {
 
 /**
  * Where a run is at a moment of playback, if that is in view.
- * @param {View} view @param {Path} path @param {number} time @returns {[number, number] | null}
+ * @param {View} view @param {{x: Numbers, y: Numbers}} path @param {number} time @returns {[number, number] | null}
  */
 export function positionAt(view, { x, y }, time) {
   const [across, up, row] = [between(x, time), between(y, time), Math.floor(time)];
@@ -179,28 +191,28 @@ export function positionAt(view, { x, y }, time) {
 
 /** Rows whose steps are long enough on screen to be seen as steps. @param {Panel} panel @param {Path} path */
 export function distinctRows(panel, { x, y }) {
-  const shortest = (6 * (panel.view[1] - panel.view[0])) / panel.width;
+  const [across, up] = pixelSize(panel);
   const rows = [];
   for (let row = 1; row < x.length - 1 && rows.length < 120; row++) {
-    const step = Math.hypot(x[row] - x[row - 1], y[row] - y[row - 1]);
-    if (step >= shortest && inside(panel.view, x[row], y[row])) rows.push(row);
+    const step = Math.hypot((x[row] - x[row - 1]) / across, (y[row] - y[row - 1]) / up);
+    if (step >= SHORTEST_STEP && inside(panel.view, x[row], y[row])) rows.push(row);
   }
   return rows;
 }
 
 /** The first few places where a path leaves the view, and its heading there. @param {Panel} panel @param {Path} path */
-export function exits({ view, width }, { x, y }) {
-  const inset = (2 * (view[1] - view[0])) / width;
+export function exits(panel, { x, y }) {
+  const [{ view }, [across, up]] = [panel, pixelSize(panel)];
   const found = [];
   for (let row = 1; row < x.length && found.length < 4; row++) {
     if (inside(view, x[row], y[row]) || !inside(view, x[row - 1], y[row - 1])) continue;
     const [, , edgeX, edgeY] = clip(view, x[row - 1], y[row - 1], x[row], y[row]) ?? [];
     if (edgeX === undefined || edgeY === undefined) continue;
-    const heading = Math.atan2(x[row] - x[row - 1], y[row] - y[row - 1]);
+    const heading = Math.atan2((x[row] - x[row - 1]) / across, (y[row] - y[row - 1]) / up);
     found.push({
       row,
-      x: edgeX - inset * Math.sin(heading),
-      y: edgeY - inset * Math.cos(heading),
+      x: edgeX - EXIT_INSET * across * Math.sin(heading),
+      y: edgeY - EXIT_INSET * up * Math.cos(heading),
       angle: (heading * 180) / Math.PI,
     });
   }

@@ -5,7 +5,7 @@ import { bestPlace } from "./placing.js";
 
 const LINE_HEIGHT = 1.2;
 const MATHS = '"Descent Maths", serif';
-const WEIGHTS = { run: "700", start: "700", place: "600", aside: "400", axis: "italic 700" };
+const WEIGHTS = { run: "700", start: "700", place: "600", aside: "400", remark: "400", axis: "italic 700" };
 
 /**
  * @typedef {object} Label
@@ -56,7 +56,6 @@ export class Labels {
    */
   place(labels, marks, traffic, isMoving) {
     const taken = [...marks];
-    const size = Number(this.#theme.paint("var(--label)"));
     for (const { element, leader } of this.#shown.splice(labels.length))
       for (const spare of [element, leader]) spare.remove();
     for (const [index, label] of labels.entries()) {
@@ -66,6 +65,7 @@ export class Labels {
       };
       const shown = this.#shown[index];
       const { element } = shown;
+      const size = Number(this.#theme.paint(label.kind === "remark" ? "var(--curve-type)" : "var(--label)"));
       const font = `${WEIGHTS[label.kind]} ${size}px / ${LINE_HEIGHT} ${label.kind === "axis" ? MATHS : this.#theme.paint("var(--font)")}`;
       this.#ruler.font = font;
       const room = { width: this.#ruler.measureText(label.text).width, height: LINE_HEIGHT * size };

@@ -26,7 +26,7 @@ export class Names {
   }
 
   /** @param {import("./contour.js").ContourView} view @param {number} time */
-  place({ panels, trails, handles, split, plot }, time) {
+  place({ panels, trails, handles, split, plot, region, modelLabels }, time) {
     const { parts, theme, player } = this.#page;
     if (!this.#traffic) {
       this.#traffic = new Traffic(plot);
@@ -52,7 +52,8 @@ export class Names {
       radius: star + RING,
       panel: first,
     };
-    const places = parts.ground.names.map((/** @type {Json} */ { text, places, isMinimum, isCrowd }) => ({
+    const { names } = parts.region ?? parts.ground;
+    const places = names.map((/** @type {Json} */ { text, places, isMinimum, isCrowd }) => ({
       text,
       kind: isMinimum ? "place" : "aside",
       points: seen(first, places),
@@ -74,14 +75,15 @@ export class Names {
       ...seen(panel, [handles.point]).map((point) => boxAround(point, star + RING)),
       ...seen(
         panel,
-        parts.ground.names.flatMap((/** @type {Json} */ name) => (name.isCrowd ? [] : name.places)),
+        names.flatMap((/** @type {Json} */ name) => (name.isCrowd ? [] : name.places)),
       ).map((point) => boxAround(point, 0.8 * star)),
     ]);
+    marks.push(...region.places.map((point) => boxAround(point, star)));
     for (const trail of trails) {
       const head = trail.head(time);
       if (head) marks.push(boxAround(head, trail.headSize / 2));
     }
-    const labels = [...(split ? [...runs, start] : [start, ...runs]), ...places, ...axes];
+    const labels = [...(split ? [...runs, start] : [start, ...runs]), ...places, ...modelLabels, ...axes];
     this.#labels.place(labels, [...this.plotlys, ...marks], this.#traffic, player.playing);
   }
 }

@@ -2,6 +2,7 @@
 
 import { add } from "../dom.js";
 
+export const STAR = "M0,-1L.22,-.31H.95L.36,.12L.59,.81L0,.38L-.59,.81L-.36,.12L-.95,-.31H-.22Z";
 const ARROW = "M0,0L-1.41,1.41Q0,1 1.41,1.41Z"; // as Plotly draws "arrow-wide"
 
 /** @type {Map<string, Path2D>} */

@@ -6,7 +6,7 @@ import { fromPixels, inside, toPixels } from "./geometry.js";
 
 const SLIP = 6; // px that a click may wander before it counts as a pan
 /** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const MOVED = "descent-lab-start-moved"; // in this browser, ever
 let hasBeenMoved = Boolean(stored((storage) => storage.getItem(MOVED)));

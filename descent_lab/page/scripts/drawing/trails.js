@@ -10,6 +10,11 @@ const MOST_RIMS = 3;
 const SAME_SPOT = 0.5; // px
 const REACH = 5; // views on each side: more than one pan can uncover, and less than Plotly clips at
 
+/** For a trace in which a point's place is not its step. @param {string} [hovertemplate] */
+function byText(hovertemplate) {
+  return hovertemplate?.replace("%{pointNumber}", "%{text}");
+}
+
 /**
  * A line trace without its parts far off screen, which Plotly would join with false lines.
  * @param {Json} trace @param {View} view @returns {Json}
@@ -29,9 +34,8 @@ export function trimmed(trace, [left, right, bottom, top]) {
     x: corners.map((corner) => corner?.x ?? null),
     y: corners.map((corner) => corner?.y ?? null),
     customdata: rows.map((row) => (row === null ? null : trace.customdata?.[row])),
-    // A point's place in the trace is no longer its step.
     text: rows.map(String),
-    hovertemplate: trace.hovertemplate?.replace("%{pointNumber}", "%{text}"),
+    hovertemplate: byText(trace.hovertemplate),
   };
 }
 
@@ -64,7 +68,10 @@ export class Trail {
   constructor(panel, path) {
     this.panel = panel;
     this.path = path;
-    this.rows = distinctRows(panel, path);
+    const { hops, spread } = path.data;
+    /** Its line, which on a graph arches from each iterate to the next. */
+    this.route = hops ? { x: unpack(hops.x), y: unpack(hops.y) } : path;
+    this.rows = spread ? [] : distinctRows(panel, path); // dots would be taken for its spread
     this.exits = exits(panel, path);
   }
 
@@ -78,29 +85,38 @@ export class Trail {
     }
   }
 
-  /** Marks grow with the line, when presenting. @param {number} size */
+  /** The place on its route of a moment of playback. @param {number} time */
+  #along(time) {
+    const { steps, corners } = this.path.data.hops ?? { steps: 0, corners: 1 };
+    return time + (corners - 1) * Math.min(time, steps);
+  }
+
+  /** Marks grow when presenting. @param {number} size */
   #size(size) {
-    return size * (0.35 + this.path.look.line.line.width / 4);
+    return size * this.path.look.markScale;
   }
 
   get headSize() {
     return this.#size(BALL + RIM * Math.min(this.under, MOST_RIMS));
   }
 
+  /** @param {number} time */
+  #position(time) {
+    return positionAt(this.panel.view, this.route, this.#along(Math.min(time, this.path.x.length - 1)));
+  }
+
   /** The pixel of the run at a moment, or of the place where it last left the view. @param {number} time */
   head(time) {
-    const { panel, path } = this;
+    const { panel } = this;
     const exit = this.exits.findLast(({ row }) => row <= time + 1);
-    const at = positionAt(panel.view, path, Math.min(time, path.x.length - 1)) ?? (exit && [exit.x, exit.y]);
+    const at = this.#position(time) ?? (exit && [exit.x, exit.y]);
     return at ? toPixels(panel, at[0], at[1]) : null;
   }
 
-  /** The corners of each stretch in view. @param {number} [until] */
-  pixels(until) {
+  /** The corners of each stretch in view. */
+  pixels() {
     const { panel } = this;
-    return stretches(panel.view, this.path, until).map((each) =>
-      each.map(({ x, y }) => toPixels(panel, x, y)),
-    );
+    return stretches(panel.view, this.route).map((each) => each.map(({ x, y }) => toPixels(panel, x, y)));
   }
 
   /** The line, its iterates with the last one large, and the marks where it leaves the view. */
@@ -109,15 +125,31 @@ export class Trail {
     const { view } = this.panel;
     const last = x.length - 1;
     const rows = inside(view, x[last], y[last]) ? [...this.rows, last] : this.rows;
-    const line = trimmed({ ...look.line, x, y, customdata: loss }, view);
-    const striped = this.striped ? look.stripedRows : 0;
+    const { route } = this;
+    // Between the iterates, an arch has nothing to read, so there its dots have the labels.
+    const { hovertemplate } = look.line;
+    const readable = {
+      hoverinfo: undefined,
+      customdata: rows.map((row) => loss[row]),
+      text: rows.map(String),
+    };
+    const [ofLine, ofDots] =
+      route === this.path
+        ? [{ customdata: loss }, {}]
+        : [
+            { hoverinfo: "skip", hovertemplate: undefined },
+            { ...readable, hovertemplate: byText(hovertemplate) },
+          ];
+    const line = trimmed({ ...look.line, x: route.x, y: route.y, ...ofLine }, view);
+    const striped = this.striped ? this.#along(look.stripedRows) : 0;
     /** @type {Record<keyof typeof LAYERS, Json>} */
     const traces = {
       halo: { ...look.halo, x: line.x, y: line.y },
       line,
-      stripes: trimmed({ ...look.stripes, x: x.slice(0, striped), y: y.slice(0, striped) }, view),
+      stripes: trimmed({ ...look.stripes, x: route.x.slice(0, striped), y: route.y.slice(0, striped) }, view),
       dots: {
         ...look.dots,
+        ...ofDots,
         x: rows.map((row) => x[row]),
         y: rows.map((row) => y[row]),
         marker: {
@@ -139,9 +171,22 @@ export class Trail {
   outline(time) {
     const { panel } = this;
     const outline = new Path2D();
-    for (const stretch of stretches(panel.view, this.path, time))
+    for (const stretch of stretches(panel.view, this.route, this.#along(time)))
       traceStretch(outline, stretch, ({ x, y }) => toPixels(panel, x, y));
     return outline;
+  }
+
+  /** Where it ends under other seeds. @param {import("./sheet.js").Sheet} sheet */
+  drawCloud(sheet) {
+    const { panel } = this;
+    const { data, look } = this.path;
+    if (!data.spread) return;
+    const [x, y] = [unpack(data.spread.x), unpack(data.spread.y)];
+    const edged = { ...look, dots: { marker: look.cloud } };
+    for (const [seed, across] of x.entries()) {
+      if (inside(panel.view, across, y[seed]))
+        sheet.mark(edged, toPixels(panel, across, y[seed]), look.cloud.size);
+    }
   }
 
   /** @param {import("./sheet.js").Sheet} sheet @param {number} time */
@@ -151,7 +196,7 @@ export class Trail {
     for (const row of this.rows) {
       if (row <= time) sheet.mark(look, toPixels(panel, x[row], y[row]), this.#size(DOT));
     }
-    const ball = positionAt(panel.view, this.path, time);
+    const ball = this.#position(time);
     if (ball) sheet.mark(look, toPixels(panel, ...ball), this.headSize);
     for (const exit of this.exits) {
       const at = toPixels(panel, exit.x, exit.y);

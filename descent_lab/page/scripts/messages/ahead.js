@@ -4,6 +4,7 @@ const REACH = 20; // stops on each side to ask for
 const MARGIN = 8; // ask again when the hand comes this near the end of them
 // A request holds up any change behind it. So a batch begins small, and grows while that costs little.
 const FIRST_BATCH = 6; // stops
+const EXPECTED = 12; // stops, before any hand has come
 const MOST_GROWTH = 3; // times, from one to the next
 const PATIENCE = 100; // ms that a batch may take, beyond a round trip
 const LINGER = 60; // ms, so that a pointer passing over a slider costs nothing
@@ -67,7 +68,7 @@ export class Ahead {
   /** The first move may be of any of these. Near the server, only the likeliest needs help. @param {HTMLInputElement[]} sliders */
   expect([likeliest, ...others]) {
     this.#expected = others;
-    if (likeliest) this.#ask(likeliest, FIRST_BATCH);
+    if (likeliest) this.#ask(likeliest, EXPECTED);
   }
 
   /** @param {HTMLInputElement} slider */
@@ -122,6 +123,6 @@ export class Ahead {
   #goOn(isQuick) {
     if (isQuick && this.#slider?.isConnected) this.prepare(this.#slider);
     const next = !this.#asked && this.#roundTrip > FAR && this.#expected.shift();
-    if (next) this.#ask(next, FIRST_BATCH);
+    if (next) this.#ask(next, EXPECTED);
   }
 }

@@ -32,11 +32,13 @@ export function showCards({ root, paths, facts }, time) {
   const [left, right, bottom, top] = facts.view;
   for (const [index, { x, y, loss, data }] of paths.entries()) {
     const row = Math.min(step, loss.length - 1);
+    const [across, up] = [coordinate(x[row], left, right), coordinate(y[row], bottom, top)];
     // With many parameters, x and y are only a shadow of the point.
-    const place =
-      facts.fixed || row < 0
-        ? ""
-        : `(${coordinate(x[row], left, right)}, ${coordinate(y[row], bottom, top)}) · `;
+    const place = facts.fixed
+      ? ""
+      : facts.variable
+        ? `${facts.variable} = ${across} · `
+        : `(${across}, ${up}) · `;
     setText(
       find(root, `[data-now-of="${index}"]`),
       row < 0 ? "" : `${place}${lossWord} ${written(loss[row], 3)}`,

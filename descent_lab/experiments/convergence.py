@@ -1,0 +1,119 @@
+"""How fast a curve falls: as measured, and as theory says on a quadratic."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from descent_lab.experiments.curves import Quantity, series
+from descent_lab.experiments.least_loss import least_loss
+from descent_lab.experiments.paths import trace
+from descent_lab.experiments.spread import has_a_spread, spread
+from descent_lab.experiments.theory import Curvature, curvature
+from descent_lab.scene.model import Run, Scene, Setup
+from landscapes.arrays import Array
+
+# The power of the distance to the minimum that each quantity shrinks with.
+POWERS = {"loss": 2, "gap": 2, "distance": 1, "gradient": 1, "step": 1}
+
+_DEPTH = {2: 1e-14, 1: 1e-10}  # of a curve's highest value; below that, rounding may take over
+_CLEAR_OF_ROUNDING = 1e-12  # of the least loss
+_FEWEST_ROWS, _BLOCKS = 4, 8
+_LAST, _SPURT, _SPURT_SHARE = 3, 2.5, 0.25  # steps; times the earlier pace; of the whole fall
+_LEVEL, _SCATTER = 1e-6, 6  # a fall is none if it is below this, or this many times its scatter
+_LEVEL_IN_NOISE, _DOUBT_IN_NOISE = 0.4, 2.5  # the mean of 30 seeds is still uneven
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`value` is a factor for each step, a power of 1/t, or the step at which the curve is done."""
+
+    kind: Literal["linear", "power", "superlinear", "done", "level", "unknown"]
+    value: float = 0.0
+
+
+def tends_to_zero(scene: Scene) -> bool:
+    """Whether the scene's curve does so for a run that converges. Only then has it a rate."""
+    return scene.curve in POWERS and (scene.curve != "loss" or least_loss(scene).value == 0)
+
+
+def quadratic_of(scene: Scene) -> Curvature | None:
+    known = curvature(scene.landscape)
+    return known if known and known.everywhere else None
+
+
+def rate_in_theory(scene: Scene, run: Run) -> float | None:
+    """The factor for each step, at this run's own α and β."""
+    known, setup = quadratic_of(scene), scene.setup.of(run)
+    is_plain = not (setup.is_noisy or setup.effects.varies_alpha)
+    if not (known and is_plain and run.optimizer.heavy_ball):
+        return None
+    return float(
+        known.contraction(run.alpha, dict(run.knobs).get("beta", 0)) ** POWERS[scene.curve]
+    )
+
+
+@np.errstate(all="ignore")
+def measured_rate(setup: Setup, run: Run, quantity: Quantity) -> Rate:
+    """One noisy curve says little, so that is measured on the mean over many seeds."""
+    if has_a_spread(setup, run):
+        found = spread(setup, run, quantity)
+        return _rate_of_the_mean(found.rows, found.mean)
+    return _rate_of(series(setup, run, trace(setup, run), quantity)[0], quantity)
+
+
+def _rate_of_the_mean(rows: NDArray[np.intp], mean: Array) -> Rate:
+    is_late = (rows >= rows.max(initial=0) / 4) & (rows > 0) & np.isfinite(np.log(mean))
+    if is_late.sum() < _BLOCKS:
+        return Rate("unknown")
+    blocks = np.array_split(np.array([rows[is_late], np.log(mean[is_late])]), _BLOCKS, axis=1)
+    steps, logs = np.transpose([block.mean(axis=1) for block in blocks])
+    return _better_fit(steps, logs, level=_LEVEL_IN_NOISE, doubt=_DOUBT_IN_NOISE)
+
+
+def _rate_of(values: Array, quantity: Quantity) -> Rate:
+    """Fitted to the later half of the steps that come before rounding takes over."""
+    (steps,) = np.nonzero(np.isfinite(values))
+    if len(steps) < 2:
+        return Rate("unknown")
+    first = values[steps[:2]].max()
+    floor = max(_DEPTH[POWERS[quantity.kind]] * first, _CLEAR_OF_ROUNDING * abs(quantity.least))
+    above = steps[values[steps] > floor]
+    if not len(above):
+        return Rate("done", 0)
+    logs = np.log(values[above])
+    if above[-1] < steps[-1]:
+        if len(above) < _FEWEST_ROWS:
+            return Rate("done", above[-1] + 1)
+        if _ends_in_a_spurt(np.append(logs, np.log(floor))):
+            return Rate("superlinear", above[-1] + 1)
+    if len(above) < _FEWEST_ROWS:
+        return Rate("unknown")
+    # The peaks of a few blocks, so that a swinging curve is measured by its envelope.
+    later = np.arange(min(len(above) // 2, len(above) - _LAST), len(above))
+    blocks = np.array_split(later, min(_BLOCKS, len(later)))
+    peaks = [block[logs[block].argmax()] for block in blocks]
+    return _better_fit(above[peaks].astype(float), logs[peaks], level=_LEVEL, doubt=1)
+
+
+def _ends_in_a_spurt(logs: Array) -> bool:
+    highest = np.maximum.accumulate(logs[::-1])[::-1]
+    early, late = highest[0] - highest[-_LAST - 1], highest[-_LAST - 1] - highest[-1]
+    is_quicker = late / _LAST > _SPURT * early / (len(logs) - _LAST - 1)
+    return bool(is_quicker and late > _SPURT_SHARE * (early + late))
+
+
+def _better_fit(steps: Array, logs: Array, *, level: float, doubt: float) -> Rate:
+    """A factor a step has to fit `doubt` times better than a power of t."""
+
+    def fit(across: Array) -> tuple[float, float, float]:
+        slope, height = np.polyfit(across, logs, 1)
+        return np.std(logs - slope * across - height), slope, abs(slope) * np.ptp(across)
+
+    linear, power = fit(steps), fit(np.log(steps))
+    is_linear = doubt * linear[0] <= power[0]
+    scatter, slope, change = linear if is_linear else power
+    if change < max(level, _SCATTER * scatter):
+        return Rate("level")
+    return Rate("linear", float(np.exp(slope))) if is_linear else Rate("power", float(-slope))

@@ -1,0 +1,122 @@
+"""Reference slopes for the curve, and rates of convergence in words."""
+
+import math
+
+import numpy as np
+
+from descent_lab.experiments.convergence import (
+    POWERS,
+    Rate,
+    measured_rate,
+    quadratic_of,
+    tends_to_zero,
+)
+from descent_lab.experiments.curves import Quantity, series
+from descent_lab.experiments.least_loss import least_loss
+from descent_lab.experiments.paths import traces
+from descent_lab.experiments.sharpness import MEASURED_ROWS
+from descent_lab.figures import style
+from descent_lab.figures.arrays import Json
+from descent_lab.figures.curve import Axes
+from descent_lab.language import _
+from descent_lab.scene import Scene
+from landscapes.arrays import Array
+from landscapes.notation import letter
+
+_POINTS = 80  # spaced evenly, and as many again for a logarithmic axis
+_ROUND_BOWL = 1e-6  # a factor below this is 0, and has no slope to draw
+
+
+def factor_words(factor: float) -> str:
+    """With enough digits to tell it from 1."""
+    digits = min(max(2 - math.floor(math.log10(abs(1 - factor) or 1)), 3), 9)
+    return _("× {factor} a step", factor=f"{factor:.{digits}g}")
+
+
+def rate_words(rate: Rate) -> str:
+    match rate.kind:
+        case "linear":
+            return factor_words(rate.value)
+        case "power" if rate.value > 0:
+            return f"∝ 1/t^{rate.value:.2f}"
+        case "power":
+            return f"∝ t^{-rate.value:.2f}"
+        case "superlinear":
+            return _("faster than linear")
+        case "done":
+            return _("done at step {step}", step=int(rate.value))
+        case "level":
+            return _("levels off")
+    return ""
+
+
+def measured_words(scene: Scene) -> list[str]:
+    """For each run."""
+    if not tends_to_zero(scene):
+        return [""] * len(scene.runs)
+    quantity = Quantity.of(scene)
+    return [rate_words(measured_rate(scene.setup, run, quantity)) for run in scene.runs]
+
+
+def reference_traces(scene: Scene, axes: Axes) -> list[Json]:
+    """They begin where the first run's curve does, and end at the edge of the plot."""
+    if not (scene.slopes and tends_to_zero(scene)):
+        return []
+    values = series(scene.setup, scene.runs[0], traces(scene)[0], Quantity.of(scene))[0]
+    if not (values := values[np.isfinite(values) & (values > 0)]).size:
+        return []
+    depth = axes.bounds[0] / values[0] if axes.is_log else 1e-300
+
+    def steps_until(last: float) -> Array:
+        spaced = [np.linspace(0, 1, _POINTS), np.geomspace(1e-4, 1, _POINTS)]
+        return np.unique(np.concatenate(spaced)) * min(max(last, 0), axes.length)
+
+    slopes = {}
+    for name, power in (("1/t", 1), ("1/t²", 2)):
+        t = steps_until(depth ** (-1 / power) - 1)
+        slopes[name] = t, (t + 1) ** -power
+    for name, factor in _best_factors(scene).items():
+        t = steps_until(math.log(depth) / math.log(factor))
+        slopes[f"{name}: {factor_words(factor)}"] = t, factor**t
+    line = {"color": style.MUTED, "width": "var(--thin)", "dash": "6px,4px"}
+    return [
+        {"type": "scatter", "mode": "lines", "name": name, "line": line, "hoverinfo": "skip"}
+        | {"x": (axes.shift + t).tolist(), "y": (values[0] * shares).tolist()}
+        for name, (t, shares) in slopes.items()
+    ]
+
+
+def _best_factors(scene: Scene) -> dict[str, float]:
+    if not (known := quadratic_of(scene)):
+        return {}
+    best = {
+        _("best descent"): known.contraction(known.best_descent, 0),
+        _("best momentum"): math.sqrt(known.best_momentum[1]),
+    }
+    return {name: each ** POWERS[scene.curve] for name, each in best.items() if each > _ROUND_BOWL}
+
+
+def curve_notes(scene: Scene) -> list[str]:
+    """What has to be known to read the scene's curve."""
+    notes, variables = [], list(map(letter, scene.landscape.formula.variables))
+    if scene.curve == "gap":
+        least = least_loss(scene)
+        words = {
+            "exact": _("The least loss, {loss}, is exact, as this is a quadratic."),
+            "search": _("The least loss, {loss}, is the lowest minimum that a search found."),
+            "runs": _("The least loss is not known. This is from {loss}, the lowest of any run."),
+        }
+        notes.append(words[least.source].format(loss=f"{least.value:.6g}".replace("-", "−")))
+    if scene.curve == "rate" and scene.landscape.size == 2:
+        notes.append(_("{first} solid, {second} dotted", first=variables[0], second=variables[1]))
+    if scene.curve == "sharpness":
+        notes.append(_("The Hessian’s largest eigenvalue."))
+        if any(run.optimizer.heavy_ball for run in scene.runs):
+            notes.append(_("Dotted: its stable limit, 2/α, or (2 + 2β)/α with momentum."))
+        if scene.landscape.size > 2:
+            notes.append(_("It is measured at up to {count} steps.", count=MEASURED_ROWS))
+    if scene.across == "evaluations":
+        notes.append(
+            _("A line search counts as 1 more, a Hessian as 2, and a mini-batch as its share.")
+        )
+    return notes

@@ -1,0 +1,1 @@
+export { ContourView as default } from "../../page/scripts/drawing/contour.js";
