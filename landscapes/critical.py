@@ -97,8 +97,6 @@ def _refined(landscape: Landscape, seeds: Array, cells: Array) -> list[CriticalP
     """The different critical points that lie near the seeds, lowest first."""
     lowest = np.argsort(landscape.value(seeds))[:_MOST_CREASE_SEEDS]
     on_creases = _ellipsoid_method(landscape, seeds[:, lowest], 4 * cells[lowest])
-    if landscape.l1:
-        on_creases = _with_exact_zeros(landscape, on_creases, _CHECKED_WITHIN * cells[lowest])
     points = np.hstack([_newton(landscape, seeds, cells), on_creases])
     cells = np.concatenate([cells, cells, cells[lowest]])
     kinds, points = landscape.classify(points, _CHECKED_WITHIN * cells)
@@ -106,6 +104,8 @@ def _refined(landscape: Landscape, seeds: Array, cells: Array) -> list[CriticalP
     saddles = kinds == "saddle"
     closer = landscape.classify(points[:, saddles], _CHECKED_WITHIN / 20 * cells[saddles])[0]
     kinds[saddles] = np.where(closer == "saddle", closer, "")
+    if landscape.l1:
+        points = _with_exact_zeros(landscape, points, _CHECKED_WITHIN * cells)
     losses = landscape.value(points)
     (real,) = np.nonzero(np.isin(kinds, ("minimum", "saddle", "maximum")) & np.isfinite(losses))
     # Of two that tie, the one with less slope left is the nearer to the true point.
