@@ -19,10 +19,12 @@ import numpy as np
 import optim
 from benchmarks import measure
 from descent_lab import cli
-from landscapes import SURFACES
+from landscapes import SURFACES, Disc
+from optim.constraints import needs_a_region
 from tests import harness
 
 SIX = "".join(f"&opt={key}" for key in measure.SIX)
+SEARCHES = "&opt=exact-line-search&opt=cg&opt=coordinate"
 FORMULA = "formula=ln(2+x^2)+cos(x y)/3+(y-0.{n})^2"
 # A feature, its link with {n} for the number of steps, that number's usual value, and its command.
 FEATURES = [
@@ -33,6 +35,14 @@ FEATURES = [
     ("one step", "surface=matyas&mode=step&steps={n}", 500, None),
     ("new formula", FORMULA + "&steps={n}", 300, ["run"]),
     ("typed rule", "surface=branin&rule=r:θ-=α∇L(θ+0.{n}g/(1+‖g‖))&opt=r&steps={n}", 300, ["run"]),
+    ("one variable", "formula=x^4-3x^2+0.{n}x&steps={n}", 300, ["run"]),
+    ("how fast, 6 runs", "surface=matyas&mode=curve&curve=gap&slopes=1&steps={n}" + SIX, 500, None),
+    ("spread of 30 seeds", "surface=booth&noise=2&spread=1&steps={n}", 500, None),
+    ("typed schedule", "surface=booth&anneal=9/(t+{n})&steps={n}", 500, ["run"]),
+    ("constraint, 6 runs", "surface=beale&within=disc:2.{n}&steps={n}" + SIX, 500, ["run"]),
+    ("lasso", "surface=booth&l1=9.{n}&opt=ista&opt=fista&steps={n}", 500, ["run"]),
+    ("exact searches", "surface=rosenbrock&steps={n}" + SEARCHES, 300, ["run"]),
+    ("network's sharpness", "surface=tiny-network&opt=gd&curve=sharpness&steps={n}", 250, None),
     ("map of rates", "surface=booth&opt=nag&mode=rates&steps={n}", 300, ["map", "rates"]),
     (
         "map of basins",
@@ -135,7 +145,7 @@ def table():
         harness.chromium() as browser,
         harness.server() as (url, _),
     ):
-        page = measure.opened(browser, f"{url}/?formula=x^2")
+        page = measure.opened(browser, f"{url}/?formula=x^2+y^2")
         for name, template, usual, command in FEATURES:
             cells = [[], [], []]
             for count in (usual, 10 * usual):
@@ -163,7 +173,7 @@ def first():
         with measure.baseline_server() as (url, _):
             plain = measure.baseline_change(browser, url)
         with harness.server() as (url, _):
-            page = measure.opened(browser, f"{url}/?formula=x^2")
+            page = measure.opened(browser, f"{url}/?formula=x^2+y^2")
 
             def formula(n):
                 page.fill(
@@ -208,7 +218,7 @@ def first():
                 ],
                 ["a coarse map of basins", median(map(coarse, ["himmelblau", "beale", "booth"]))],
                 *(
-                    [f"dragging α on {link.partition('=')[2]}", drag(link)]
+                    [f"dragging α on `{link.partition('=')[2]}`", drag(link)]
                     for link in [
                         "surface=rosenbrock",
                         FORMULA.format(n=5),
@@ -217,6 +227,11 @@ def first():
                         "surface=kl-reverse",
                         "surface=rigid-align",
                         "surface=forgetting",
+                        "formula=x^4-3x^2+x",
+                        "surface=ravine&mode=curve&curve=gap&slopes=1",
+                        "surface=booth&within=disc:2",
+                        "surface=booth&l1=5&opt=ista&opt=fista",
+                        "surface=booth&noise=2&spread=1",
                     ]
                 ),
             ]
@@ -232,7 +247,11 @@ def each():
         return measure.best(lambda: optim.run(key, surface, surface.preset.start, 500, **knobs), 3)
 
     surfaces = {key: time_of("adam", s) for key, s in SURFACES.items() if s.size == 2}
-    optimizers = {key: time_of(key, SURFACES["beale"]) for key in optim.OPTIMIZERS}
+    beale = SURFACES["beale"]
+    optimizers = {
+        key: time_of(key, beale.under(Disc((2,))) if needs_a_region(optimizer.rule) else beale)
+        for key, optimizer in optim.OPTIMIZERS.items()
+    }
     rows = []
     for name, times in [
         ("Adam, over the surfaces", surfaces),

@@ -8,7 +8,7 @@ from typing import Any
 
 from descent_lab import lessons
 from descent_lab.experiments import report
-from descent_lab.figures.words import formula_note, misfit_words, rule_warnings
+from descent_lab.figures.cautions import formula_note, misfit_words, rule_warnings
 from descent_lab.language import _
 from descent_lab.readers.text import LARGEST, decode
 from descent_lab.scene import InputError, Scene

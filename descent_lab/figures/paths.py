@@ -14,8 +14,9 @@ from descent_lab.figures.arrays import Json, pack, pack_short
 from descent_lab.figures.curve import Extent
 from descent_lab.figures.graph import ARCH_CORNERS, ARCHED_STEPS, hops, local_model
 from descent_lab.figures.model import frames
+from descent_lab.figures.outcomes import is_local, outcome_words
 from descent_lab.figures.parts import Part, shared_part
-from descent_lab.figures.words import is_local, outcome_words, run_names
+from descent_lab.figures.words import run_names
 from descent_lab.language import _
 from descent_lab.scene.model import Run, Scene, Setup
 from landscapes import Surface

@@ -80,7 +80,7 @@ def open_fields(
         if {name.lower() for name, _text in pairs} & {"surface", "formula"}:
             last = len(find(key, own, scene.question).pages) - 1
             return replace(scene, lesson=key, page=min(scene.page, last))
-        return turn(scene, key, scene.page, own, report)
+        return replace(turn(scene, key, scene.page, own, report), phase=scene.phase)
     except InputError as error:
         report(error)
         return replace(scene, lesson="", page=0)

@@ -9,7 +9,7 @@ from descent_lab.errors import InputError
 from descent_lab.exports import image
 from descent_lab.figures.arrays import mapped, unpack
 from descent_lab.figures.drawing import Drawn
-from descent_lab.figures.words import outcome_words
+from descent_lab.figures.outcomes import outcome_words
 from descent_lab.language import _, speaking
 from descent_lab.scene import Scene, write_link
 from descent_lab.views.picture import PictureOptions, image_of, picture, read_size

@@ -10,14 +10,8 @@ from markupsafe import Markup
 from descent_lab import engine
 from descent_lab.experiments.plane import axis_names, plane
 from descent_lab.figures import typeset
-from descent_lab.figures.words import (
-    formula_note,
-    misfit_words,
-    optimizer_name,
-    own_effect_words,
-    rule_warnings,
-    run_names,
-)
+from descent_lab.figures.cautions import formula_note, misfit_words, rule_warnings
+from descent_lab.figures.words import optimizer_name, own_effect_words, run_names
 from descent_lab.language import _
 from descent_lab.page import sliders
 from descent_lab.page.effects import effect_controls

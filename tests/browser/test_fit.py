@@ -21,6 +21,11 @@ SCENES = [
     "surface=line-fit",
     "surface=forgetting",
     "lesson=momentum&page=4",
+    "formula=x^4-3x^2+x",
+    "formula=x^4-3x^2+x&mode=basins",
+    "surface=ravine&mode=curve&curve=gap&slopes=1",
+    "surface=booth&within=diamond:2&l1=1&opt=adam&opt=frank-wolfe",
+    "surface=bowl&opt=gd&opt=gd:noise=1,anneal=1/t&spread=1&curve=sharpness",
 ]
 # Each line of text as a box. Letters take the middle of a line's height, and a symbol even less.
 TEXTS = """

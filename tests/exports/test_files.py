@@ -10,7 +10,7 @@ from landscapes.operations import FUNCTIONS
 from optim import OPTIMIZERS
 from tests.harness import ROOT, needs
 
-KEYS = list(OPTIMIZERS)
+KEYS = [key for key in OPTIMIZERS if key != "frank-wolfe"]  # which needs a region
 ARGUMENTS = {"max": "x,y", "min": "x,y", "atan2": "x,y", "acosh": "2+y"}
 EVERY_FUNCTION = "+".join(f"{name}({ARGUMENTS.get(name, 'x/2')})" for name in FUNCTIONS)
 
@@ -19,7 +19,7 @@ EVERY_FUNCTION = "+".join(f"{name}({ARGUMENTS.get(name, 'x/2')})" for name in FU
 @pytest.mark.parametrize(
     "options",
     [
-        *(["--surface=beale", *(f"--opt={key}" for key in KEYS[i : i + 7])] for i in (0, 7, 14)),
+        *(["--surface=beale", *(f"--opt={key}" for key in KEYS[i : i + 7])] for i in (0, 7, 14, 21)),
         ["--surface=ravine", "--param=phi=30", "--anneal=cosine", "--warmup=5", "--noise=0.2",
          "--clip=3", "--seed=4", "--opt=adam", "--opt=nag:beta=0", "--opt=lion"],
         ["--formula=f(torch, if) = (torch - pi)^2 + λ e^if + max(sqrt(2), if)",
@@ -30,9 +30,17 @@ EVERY_FUNCTION = "+".join(f"{name}({ARGUMENTS.get(name, 'x/2')})" for name in FU
         ["--surface=snake", "--seed=3", "--opt=momentum"],
         ["--surface=cone", "--start=1,0", "--opt=gd:alpha=0.25"],  # its fourth step is on the tip
         ["--surface=ackley", "--start=0,0", "--opt=gd", "--opt=adam"],
+        ["--formula=x^4-3x^2+x", "--start=2", "--opt=gd", "--opt=newton", "--opt=adam"],
+        ["--surface=booth", "--within=diamond:3", "--opt=gd", "--opt=adam", "--opt=frank-wolfe"],
+        ["--formula=(x-2)^2", "--within=box:-1,1", "--opt=momentum"],
+        ["--surface=booth", "--l1=20", "--opt=gd", "--opt=ista", "--opt=fista"],
+        ["--surface=ravine", "--noise=0.1", "--anneal=10/(t+10)", "--opt=gd:noise=0",
+         "--opt=gd:anneal=cosine,clip=2", "--opt=adam:anneal=1-t/T,warmup=3"],
+        ["--surface=line-fit", "--opt=gd", "--opt=gd:batch=2"],
     ],
-    ids=["core", "adam's relatives", "the rest", "effects", "names", "functions", "overflow",
-         "mini-batches", "many parameters", "cone's tip", "ackley's tip"],
+    ids=["core", "adam's relatives", "searches", "the rest", "effects", "names", "functions", "overflow",
+         "mini-batches", "many parameters", "cone's tip", "ackley's tip", "one variable",
+         "region", "interval", "penalty", "own effects", "own batch"],
 )  # fmt: skip
 def test_the_script_prints_the_final_points(cli, tmp_path, options):
     options, script = [*options, "--steps=25"], tmp_path / "runs.py"

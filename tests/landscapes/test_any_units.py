@@ -7,7 +7,7 @@ import pytest
 
 from descent_lab.experiments import race
 from descent_lab.experiments.paths import traces
-from descent_lab.figures.words import is_local, outcome_words
+from descent_lab.figures.outcomes import is_local, outcome_words
 from descent_lab.scene import edit, read_link
 from landscapes import SURFACES, critical_points, from_formula
 from landscapes.typed import as_text

@@ -10,7 +10,7 @@ from descent_lab.experiments.paths import anatomy, traces
 from descent_lab.experiments.plane import plane
 from descent_lab.experiments.terrain import minima
 from descent_lab.experiments.theory import curvature
-from descent_lab.figures.words import outcome_words
+from descent_lab.figures.outcomes import outcome_words
 from descent_lab.scene import edit, read_link
 from landscapes.problems import divergence, forgetting
 from tests.landscapes.test_problems import overlap, procrustes

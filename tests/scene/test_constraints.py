@@ -8,7 +8,8 @@ from pytest import approx
 from descent_lab.experiments.least_loss import least_loss
 from descent_lab.experiments.paths import anatomy, traces
 from descent_lab.experiments.terrain import lowest_minima, minima
-from descent_lab.figures.words import misfit_words, outcome_words
+from descent_lab.figures.cautions import misfit_words
+from descent_lab.figures.outcomes import outcome_words
 from descent_lab.scene import InputError, edit, read_link, write_link
 from landscapes import SURFACES, Box, Diamond, Disc
 from optim import OPTIMIZERS, run, run_batch

@@ -2,7 +2,8 @@
 
 from descent_lab.experiments import race
 from descent_lab.experiments.paths import traces
-from descent_lab.figures.words import is_local, run_names, short_number
+from descent_lab.figures.outcomes import is_local
+from descent_lab.figures.words import run_names, short_number
 from descent_lab.language import _
 from descent_lab.scene import Scene
 from descent_lab.scene.undo import undoable

@@ -56,6 +56,7 @@ export class Labels {
    */
   place(labels, marks, traffic, isMoving) {
     const taken = [...marks];
+    const landmarks = labels.flatMap(({ kind, radius, points }) => (radius && kind !== "run" ? points : []));
     for (const { element, leader } of this.#shown.splice(labels.length))
       for (const spare of [element, leader]) spare.remove();
     for (const [index, label] of labels.entries()) {
@@ -69,7 +70,7 @@ export class Labels {
       const font = `${WEIGHTS[label.kind]} ${size}px / ${LINE_HEIGHT} ${label.kind === "axis" ? MATHS : this.#theme.paint("var(--font)")}`;
       this.#ruler.font = font;
       const room = { width: this.#ruler.measureText(label.text).width, height: LINE_HEIGHT * size };
-      const best = bestPlace(room, label, taken, traffic, isMoving ? shown.choice : undefined);
+      const best = bestPlace(room, label, { taken, traffic, landmarks }, isMoving ? shown.choice : undefined);
       shown.choice = best?.choice;
       if (element.hidden !== !best) element.hidden = !best;
       lead(shown.leader, label, best);

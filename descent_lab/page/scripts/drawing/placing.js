@@ -5,6 +5,7 @@ const MOST_SEGMENTS = 2000; // of a path that count; by then it has covered what
 const GAP = 3; // px around a label
 const TRAFFIC = 1.5; // the cost of covering a cell of a path; a line's distance costs 4
 const FAR = 1.5; // lines from its point, past which a label could be taken for another's
+const MISTAKABLE = 20; // the cost of lying nearer to something else that has a name
 const STAYING_BONUS = 6; // for its last place, so that it does not flicker between two good ones
 // Its places beside a point: the side, and how many lines up or down. The earlier are the better.
 const BESIDE = [0, -0.8, 0.8, -1.1, 1.1, -1.9, 1.9, -2.2, 2.2, -3.3, 3.3, -4.4, 4.4].flatMap((lines) =>
@@ -28,6 +29,14 @@ function overlap(a, b) {
 function within(box, panel) {
   const across = box.left >= panel.left + GAP && box.left + box.width <= panel.left + panel.width - GAP;
   return across && box.top >= panel.top && box.top + box.height <= panel.top + panel.height;
+}
+
+/** @param {Box} box @param {[number, number]} point */
+function distance({ left, top, width, height }, [across, down]) {
+  return Math.hypot(
+    Math.max(left - across, across - left - width, 0),
+    Math.max(top - down, down - top - height, 0),
+  );
 }
 
 /** The cells of a stage that paths run through. A label avoids them where it can. */
@@ -65,9 +74,10 @@ export class Traffic {
  * The best free place, if there is any.
  * @param {{width: number, height: number}} size of the label
  * @param {{points: [number, number][], radius: number, panel: Box}} named any one of its points will do
- * @param {Box[]} taken @param {Traffic} traffic @param {number} [last] the choice that it had before
+ * @param {{taken: Box[], traffic: Traffic, landmarks: [number, number][]}} surroundings
+ * @param {number} [last] the choice that it had before
  */
-export function bestPlace({ width, height }, { points, radius, panel }, taken, traffic, last) {
+export function bestPlace({ width, height }, { points, radius, panel }, { taken, traffic, landmarks }, last) {
   let best;
   for (const [which, [across, down]] of points.entries()) {
     const neighbours = taken.filter((box) => overlap(box, boxAround([across, down], 2 * height))).length;
@@ -84,9 +94,11 @@ export function bestPlace({ width, height }, { points, radius, panel }, taken, t
         height,
       };
       if (!within(box, panel) || taken.some((other) => overlap(box, other))) continue;
-      cost += TRAFFIC * traffic.under(box);
+      const own = distance(box, [across, down]);
+      const isMistakable = radius > 0 && landmarks.some((other) => distance(box, other) < own - GAP);
+      cost += TRAFFIC * traffic.under(box) + (isMistakable ? MISTAKABLE : 0);
       if (!best || cost < best.cost)
-        best = { box, cost, choice, point: [across, down], isFar: Math.abs(lines) > FAR };
+        best = { box, cost, choice, point: [across, down], isFar: isMistakable || Math.abs(lines) > FAR };
     }
   }
   return best;
