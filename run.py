@@ -50,8 +50,8 @@ def install_programs() -> None:
 
 
 def main(words: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Descent Lab needs Python 3.11 or newer.")
+    if sys.version_info < (3, 15):  # noqa: UP036
+        sys.exit("Descent Lab needs Python 3.15 or newer.")
     if words[:1] == ["test"]:
         install("test")
         install_programs()

@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+lazy import polib
+
 LANGUAGES = {"en": "English", "id": "Bahasa Indonesia"}
 LOCALE = Path(__file__).parent / "locale"
 
@@ -18,8 +20,6 @@ current: ContextVar[str] = ContextVar("language", default="en")  # visitors are 
 def _catalogue(language: str) -> gettext.NullTranslations:
     if language == "en":
         return gettext.NullTranslations()
-    import polib
-
     # Compiled here, so that no .mo file can fall behind its source.
     source = polib.pofile(LOCALE / language / "LC_MESSAGES" / "messages.po")
     return gettext.GNUTranslations(io.BytesIO(source.to_binary()))

@@ -63,11 +63,11 @@ def _on_numbers(function: _OfOnePoint, size: int) -> _OfOnePoint:
     torch = sys.modules.get("torch")
     try:
         function(np.ones(size))
-    except (TypeError, AttributeError):
+    except TypeError, AttributeError:
         if torch:
             return lambda point: function(torch.as_tensor(point)).detach().numpy()
         raise
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         pass  # that point may lie outside its domain
     return function
 
@@ -77,7 +77,7 @@ def _trial_points(size: int) -> Array:
 
 
 @np.errstate(all="ignore")
-def _agrees(formula: Formula, sampled: "SampledLoss") -> bool:
+def _agrees(formula: Formula, sampled: SampledLoss) -> bool:
     """A function may treat stand-ins differently from numbers."""
     points = _trial_points(2)
     ours, theirs = FormulaLoss(formula).value(points), sampled.one_by_one(points)

@@ -83,7 +83,7 @@ class Landscape(ABC):
         return 0.0
 
     @property
-    def smooth(self) -> "Landscape":
+    def smooth(self) -> Landscape:
         """The loss without that penalty."""
         return self
 
@@ -91,7 +91,7 @@ class Landscape(ABC):
         """The gradient that one run is handed. Mini-batches would come in here."""
         return self.gradient
 
-    def tasks(self, steps: int) -> Sequence[tuple[str, range, "Landscape"]]:
+    def tasks(self, steps: int) -> Sequence[tuple[str, range, Landscape]]:
         """What a run trains on, in turn: each task's name, its steps (from 0), and its loss."""
         return [("", range(steps), self)]
 

@@ -34,7 +34,7 @@ class Formula:
     lone_variable: str = ""  # if only one was written, and the other axis was made up
 
     @cached_property
-    def program(self) -> "Program":
+    def program(self) -> Program:
         return Program(self)
 
     @property

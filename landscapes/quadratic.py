@@ -28,7 +28,7 @@ class Quadratic:
     moves: Array  # (axis, n): Newton's step along each axis; NaN where the loss is undefined
 
     @classmethod
-    def at(cls, gradient: Gradient, points: Array, radius: Array) -> "Quadratic":
+    def at(cls, gradient: Gradient, points: Array, radius: Array) -> Quadratic:
         hessian = measured_hessian(gradient, points, radius)
         known = np.isfinite(hessian).all(axis=(0, 1))
         hessian = np.where(known, hessian, 0)

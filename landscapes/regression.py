@@ -42,7 +42,7 @@ class Units:
     spread: float = 1.0
 
     @classmethod
-    def standard(cls, values: Array) -> "Units":
+    def standard(cls, values: Array) -> Units:
         return cls(float(values.mean()), float(values.std()) or 1.0)
 
     def of(self, values: Array) -> Array:

@@ -45,7 +45,7 @@ class Surface(Landscape):
     def __repr__(self) -> str:
         return f"Surface({self.key or self.text or self.label})"
 
-    def having(self, **values: float) -> "Surface":
+    def having(self, **values: float) -> Surface:
         """The same surface with other values of its parameters."""
         names = [parameter.name for parameter in self.parameters]
         for name in values.keys() - set(names):
@@ -53,7 +53,7 @@ class Surface(Landscape):
         changed = (replace(p, value=values.get(p.name, p.value)) for p in self.parameters)
         return replace(self, parameters=tuple(changed))
 
-    def under(self, constraint: Region | None = None, l1: float = 0.0) -> "Surface":
+    def under(self, constraint: Region | None = None, l1: float = 0.0) -> Surface:
         """The same surface within this region and with this penalty, in place of its own."""
         if (constraint, l1) == (self.constraint, self.penalty):
             return self
@@ -64,15 +64,15 @@ class Surface(Landscape):
         return changed
 
     @property
-    def unconstrained(self) -> "Surface":
+    def unconstrained(self) -> Surface:
         return self.under(None, self.penalty)
 
-    def fitted_to(self, data: Dataset) -> "Surface":
+    def fitted_to(self, data: Dataset) -> Surface:
         if not self.data:
             raise ValueError(f"{self.key} takes no data")
         return replace(self, data=data)
 
-    def standardised(self) -> "Surface":
+    def standardised(self) -> Surface:
         """With every switch on, so that descent reaches the fit in whatever units the data has."""
         return self.having(**{p.name: 1 for p in self.parameters if p.scale == "switch"})
 

@@ -106,7 +106,7 @@ class _Symbol(NDArrayOperatorsMixin):
         symbol = next(arg for arg in args if isinstance(arg, cls))
         return NotImplemented if kwargs else symbol._apply(function.__name__, *args)
 
-    def __getattr__(self, name: str) -> Callable[..., "_Symbol"]:
+    def __getattr__(self, name: str) -> Callable[..., _Symbol]:
         """On an array of objects, np.exp calls each element's exp()."""
         if name not in _FUNCTIONS | _DERIVED:
             raise AttributeError(name)

@@ -9,6 +9,7 @@ from landscapes.graph_framing import graph_preset
 from landscapes.parts import Parameter, Parts
 from landscapes.program import Formula, spell
 from landscapes.surface import Surface, formula_loss
+lazy from landscapes.reader import read_formula  # a first visit need not wait for the grammar
 
 _LARGEST_PARAMETER = 1e9
 
@@ -18,8 +19,6 @@ def from_formula(text: str, *, as_graph: bool = False) -> Surface:
 
     A formula in one variable is level along a second one, unless it is wanted `as_graph`.
     """
-    from landscapes.reader import read_formula  # a first visit need not wait for the grammar
-
     formula, given = read_formula(text)
     if as_graph and formula.lone_variable:
         formula = replace(formula, variables=(formula.lone_variable,))

@@ -22,7 +22,7 @@ class Boxes:
     high: Array
 
     @classmethod
-    def around(cls, path: Array) -> "Boxes":
+    def around(cls, path: Array) -> Boxes:
         """For paths of shape (row, coordinate, run)."""
         width = max(len(path) // (2 * STRETCHES_A_HALF), _FEWEST_ROWS)
         skipped = len(path) % width

@@ -16,7 +16,7 @@ class Knob:
     def allows(self, value: float) -> bool:
         return self.limits[0] <= value <= self.limits[1]
 
-    def at(self, default: float, meaning: str = "") -> "Knob":
+    def at(self, default: float, meaning: str = "") -> Knob:
         return replace(self, default=default, meaning=meaning or self.meaning)
 
 

@@ -13,6 +13,7 @@ from optim.objective import Array, Objective, Pause
 from optim.optimizer import Optimizer
 from optim.outcomes import PROBE, Outcome, judge
 from optim.training import Training
+lazy from landscapes.functions import loss_of_function  # the rest needs NumPy alone
 
 _COORDINATES_SHOWN = 4
 
@@ -87,7 +88,7 @@ def run_batch(
         raise ValueError("steps must not be negative")
     settings, origin = optimizer.settings(knobs), np.asarray(start, dtype=float)
     if callable(objective):
-        objective = _as_objective(objective, len(origin))
+        objective = loss_of_function(objective, len(origin))
     varied = {name: value for name, value in settings.items() if isinstance(value, np.ndarray)}
     shape = np.broadcast_shapes(origin.shape[1:], *(value.shape for value in varied.values()))
     settings |= {name: np.broadcast_to(value, shape).flatten() for name, value in varied.items()}
@@ -121,10 +122,3 @@ def run(
     if np.ndim(start) != 1 or any(map(np.ndim, knobs.values())):
         raise ValueError("run takes one start and one value a knob; run_batch takes arrays")
     return run_batch(optimizer, objective, start, steps, effects, None, **knobs)[()]
-
-
-def _as_objective(function: Callable[..., Any], size: int) -> Objective:
-    # Only now, so that nothing else in optim needs more than NumPy.
-    from landscapes.functions import loss_of_function
-
-    return loss_of_function(function, size)

@@ -72,13 +72,13 @@ class Objective(Protocol):
         """λ, if the loss includes a penalty λ‖θ‖₁."""
 
     @property
-    def smooth(self) -> "Objective":
+    def smooth(self) -> Objective:
         """The loss without that penalty."""
 
     def training(self, seed: Seeds, steps: int, calls_a_step: int = 1) -> Function:
         """The gradient that one run is handed. Within a step, each call sees the same data."""
 
-    def tasks(self, steps: int) -> Sequence[tuple[str, range, "Objective"]]:
+    def tasks(self, steps: int) -> Sequence[tuple[str, range, Objective]]:
         """What a run trains on, in turn: each task's name, its steps (from 0), and its loss."""
 
     def hessian(self, points: Array) -> Array: ...

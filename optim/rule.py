@@ -60,7 +60,7 @@ class Rule:
         self.shapes  # noqa: B018 (working them out checks every line)
 
     @classmethod
-    def of(cls, lines: Iterable[Assignment]) -> "Rule":
+    def of(cls, lines: Iterable[Assignment]) -> Rule:
         """With g = ∇L(θ) put first, if the rule reads a g that it has no other way to get."""
         rule = tuple(lines)
         assigns_g = any(line.name == GRADIENT for line in rule)
@@ -70,7 +70,7 @@ class Rule:
         return cls(rule)
 
     @classmethod
-    def written(cls, text: str) -> "Rule":
+    def written(cls, text: str) -> Rule:
         """For built-in rules: plain assignments in Python's notation."""
         lines = []
         for statement in ast.parse(textwrap.dedent(text)).body:

@@ -24,13 +24,13 @@ from descent_lab.views.picture import PictureOptions, image_of, read_size
 from descent_lab.views.view import Showing
 from descent_lab.visit.files import Files
 from descent_lab.visit.visit import Visit
+lazy from descent_lab.hosts.streamlit.serve import serve  # Streamlit is slow to import
+lazy from descent_lab.page.downloads import download  # the page's templates are slow to import
 
 _LONGEST_AXIS = 1024
 
 
 def _serve(args: Namespace) -> None:
-    from descent_lab.hosts.streamlit.serve import serve  # Streamlit is slow to import
-
     serve(args.host, whole(args.port, "port", (1, 65535)))
 
 
@@ -131,8 +131,6 @@ def _export(args: Namespace) -> None:
     elif args.size or args.with_curve or args.lines_only:
         raise InputError(_("--size, --with-curve and --lines-only are for .png, .svg and .pdf."))
     else:
-        from descent_lab.page.downloads import download  # the page's templates are slow to import
-
         kind = "lesson-html" if kind == "html" and scene.lesson else kind
         contents = download(kind, scene, visit)[1]
     try:

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from functools import update_wrapper
-from typing import Any, Generic, TypeVar, TypeVarTuple, cast
+from typing import Any, cast
 
 from descent_lab import language
 from descent_lab.engine import jobs
 from descent_lab.engine.memory import MEMORY, Entry
 
-Arguments = TypeVarTuple("Arguments")
-Result = TypeVar("Result")
 
-
-class Remembered(Generic[*Arguments, Result]):
+class Remembered[*Arguments, Result]:
     def __init__(
         self,
         compute: Callable[[*Arguments], Result],
@@ -56,7 +53,7 @@ def _keep(key: Hashable, value: object) -> Entry:
     return entry
 
 
-def remembered(
+def remembered[*Arguments, Result](
     seconds: Callable[..., float] | None = None, *, has_words: bool = False
 ) -> Callable[[Callable[[*Arguments], Result]], Remembered[*Arguments, Result]]:
     """`seconds` says, from the same arguments, how long the work is expected to take."""

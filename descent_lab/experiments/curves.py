@@ -23,7 +23,7 @@ class Quantity:
     least: float = 0.0  # the loss that a gap is measured from
 
     @classmethod
-    def of(cls, scene: Scene) -> "Quantity":
+    def of(cls, scene: Scene) -> Quantity:
         return cls(scene.curve, least_loss(scene).value if scene.curve == "gap" else 0.0)
 
 

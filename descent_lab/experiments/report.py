@@ -105,7 +105,9 @@ def as_map(
 
 def columns(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
+    return "".join(
+        "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() + "\n" for row in rows
+    )
 
 
 FORMATS = {"table": as_table, "json": as_json, "csv": as_csv}

@@ -48,7 +48,7 @@ class Terrain:
     loss: Array  # loss[j, i] is the value at (x[i], y[j])
     heights: Heights
 
-    def thinned(self, every: int) -> "Terrain":
+    def thinned(self, every: int) -> Terrain:
         return Terrain(self.x[::every], self.y[::every], self.loss[::every, ::every], self.heights)
 
 

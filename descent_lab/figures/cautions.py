@@ -1,7 +1,5 @@
 """What has to be said about a rule or a formula that was accepted."""
 
-
-
 from descent_lab.language import _
 from landscapes import Box, Surface
 from landscapes.notation import letter

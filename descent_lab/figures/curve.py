@@ -48,7 +48,7 @@ class Extent:
     over_at: int  # the row at which it has arrived or ended
 
     @classmethod
-    def of(cls, setup: Setup, trace: Trace, curves: Array, band: Sequence[float] = ()) -> "Extent":
+    def of(cls, setup: Setup, trace: Trace, curves: Array, band: Sequence[float] = ()) -> Extent:
         over_at = len(trace.loss) - 1 if trace.settled is None else trace.settled
         return cls(
             _span(np.append(_followed(setup, trace, curves), band)), len(trace.loss), over_at

@@ -26,20 +26,18 @@ class Box:
     width: float
     height: float
 
-    def inset(
-        self, *, left: float = 0, right: float = 0, top: float = 0, bottom: float = 0
-    ) -> "Box":
+    def inset(self, *, left: float = 0, right: float = 0, top: float = 0, bottom: float = 0) -> Box:
         width, height = self.width - left - right, self.height - top - bottom
         return Box(self.left + left, self.top + top, max(width, _SMALLEST), max(height, _SMALLEST))
 
-    def columns(self, *shares: float) -> list["Box"]:
+    def columns(self, *shares: float) -> list[Box]:
         unit = self.width / sum(shares)
         return [
             replace(self, left=self.left + unit * sum(shares[:place]), width=unit * share)
             for place, share in enumerate(shares)
         ]
 
-    def rows(self, *shares: float) -> list["Box"]:
+    def rows(self, *shares: float) -> list[Box]:
         unit = self.height / sum(shares)
         return [
             replace(self, top=self.top + unit * sum(shares[:place]), height=unit * share)
@@ -54,7 +52,7 @@ class Box:
         across, up = unit * self.width / 2, unit * self.height / 2
         return x - across, x + across, y - up, y + up
 
-    def shrunk_to(self, view: View) -> "Box":
+    def shrunk_to(self, view: View) -> Box:
         """The largest box in this one that has the view's shape."""
         across, up = view[1] - view[0], view[3] - view[2]
         scale = min(self.width / across, self.height / up)

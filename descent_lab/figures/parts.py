@@ -14,7 +14,7 @@ class Part:
     text: str
 
     @classmethod
-    def of(cls, value: object) -> "Part":
+    def of(cls, value: object) -> Part:
         text = json.dumps(value, allow_nan=False, separators=(",", ":"))
         return cls(hashlib.blake2b(text.encode(), digest_size=9).hexdigest(), text)
 

@@ -88,7 +88,7 @@ class Lens:
     graph_view: View | None = None  # for one variable, where it shapes the hops
 
     @classmethod
-    def of(cls, scene: Scene, lift: Lift | None = None) -> "Lens":
+    def of(cls, scene: Scene, lift: Lift | None = None) -> Lens:
         surface = plane(scene)
         zoom = int(math.log10(_width(surface.view) / _width(scene.view)))
         return cls(

@@ -34,7 +34,7 @@ class Editor:
     draft: Page = BLANK  # the words of the scene that will be added next
     next_id: int = 0
     saved_digest: str = ""  # of the lesson as it was last downloaded or opened
-    replaced: "Editor | None" = None  # what was here before a file was opened
+    replaced: Editor | None = None  # what was here before a file was opened
 
     @property
     def scenes(self) -> list[Entry]:
@@ -56,11 +56,11 @@ class Editor:
     def find(self, scene_id: str) -> Entry | None:
         return next((entry for entry in self.entries if str(entry.id) == scene_id), None)
 
-    def with_entry(self, changed: Entry) -> "Editor":
+    def with_entry(self, changed: Entry) -> Editor:
         entries = (changed if entry.id == changed.id else entry for entry in self.entries)
         return replace(self, entries=tuple(entries))
 
-    def with_draft_added(self, link: str) -> "Editor":
+    def with_draft_added(self, link: str) -> Editor:
         title = self.draft.title.strip() or _("Scene {number}", number=len(self.scenes) + 1)
         added = Entry(self.next_id, replace(self.draft, title=title, link=link))
         return replace(
@@ -71,13 +71,13 @@ class Editor:
             next_id=self.next_id + 1,
         )
 
-    def without(self, entry: Entry) -> "Editor":
+    def without(self, entry: Entry) -> Editor:
         others = [other.id for other in self.entries if other.removed and other.id != entry.id]
         forgotten = others[MOST_REMOVED - 1 :]
         kept = tuple(other for other in self.entries if other.id not in forgotten)
         return replace(self, entries=kept).with_entry(replace(entry, removed=True))
 
-    def moved(self, entry: Entry, neighbour: Entry, *, below: bool) -> "Editor":
+    def moved(self, entry: Entry, neighbour: Entry, *, below: bool) -> Editor:
         if entry == neighbour:
             return self
         entries = [other for other in self.entries if other != entry]
@@ -85,14 +85,14 @@ class Editor:
         entries.insert(place + 1 if below else place, entry)
         return replace(self, entries=tuple(entries))
 
-    def saved_as(self, file_text: str) -> "Editor":
+    def saved_as(self, file_text: str) -> Editor:
         """Once the lesson is in a file, the offers to undo are tidied away."""
         saved = replace(self, saved_digest=_digest(file_text))
         if saved.unsaved:  # it was changed while the download was on its way
             return saved
         return replace(saved, entries=tuple(Entry(entry.id, entry.page) for entry in self.scenes))
 
-    def opened(self, lesson: Lesson) -> "Editor":
+    def opened(self, lesson: Lesson) -> Editor:
         entries = tuple(Entry(*numbered) for numbered in enumerate(lesson.pages, self.next_id))
         return Editor(
             title=lesson.title,
@@ -103,7 +103,7 @@ class Editor:
             replaced=replace(self, replaced=None) if self.scenes else None,
         )
 
-    def with_opening_undone(self) -> "Editor":
+    def with_opening_undone(self) -> Editor:
         if not self.replaced:
             return self
         return replace(self.replaced, draft=self.draft, next_id=self.next_id)
@@ -124,7 +124,7 @@ def read_editor(stored: str) -> Editor:
         return replace(Editor().opened(lesson), saved_digest="")
     try:
         return _from_json(json.loads(stored))
-    except (ValueError, TypeError, KeyError):
+    except ValueError, TypeError, KeyError:
         raise InputError(_("The lesson that this browser kept could not be read.")) from None
 
 

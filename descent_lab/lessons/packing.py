@@ -27,7 +27,7 @@ def unpack(packed: str) -> Lesson:
     stream = zlib.decompressobj()
     try:
         text = stream.decompress(base64.urlsafe_b64decode(f"{packed}=="), _MOST_BYTES)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise damaged from None
     if not stream.eof:
         raise damaged

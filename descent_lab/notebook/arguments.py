@@ -30,6 +30,7 @@ from landscapes import SURFACES, Surface, from_function
 from landscapes.arrays import Array
 from landscapes.typed import as_text
 from optim import Optimizer
+lazy from landscapes.reader import read_formula
 
 _LINK = re.compile(rf"\s*(?:\w+://|\?|(?:v=\d+&|(?:{'|'.join(FIELDS)})=(?=.*&|[\w-]+$))|formula=)")
 _WORD = re.compile(r"[^\W\d]{4,}(?:[- ][^\W\d]+)*")  # a surface's name, and hardly a product
@@ -92,8 +93,6 @@ def _loss_fields(loss: Loss) -> tuple[Pairs, Surface | None]:
 
 def _with_text(surface: Surface) -> Surface:
     """A traced function can go into a link, if its formula is within a typed one's limits."""
-    from landscapes.reader import read_formula
-
     if surface.symbolic:
         *definitions, loss = as_text(surface.formula).split("; ")
         text = "; ".join([*definitions, f"f(x, y) = {loss}"])

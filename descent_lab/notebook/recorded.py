@@ -18,7 +18,7 @@ def points_of(name: str, path: Any, size: int) -> Array:
     """From an array, a tensor, a Trace, or a list of points of any of those kinds."""
     try:
         points = np.array(_plain(path.path if isinstance(path, Trace) else path), dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         points = np.empty(0)
     if points.ndim >= 2 and len(points) and points[0].size == size:
         points = points.reshape(len(points), size)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from plotly.graph_objects import Figure  # slow to import
 
 from descent_lab.errors import InputError
 from descent_lab.exports import image
@@ -16,9 +18,6 @@ from descent_lab.views.picture import PictureOptions, image_of, picture, read_si
 from descent_lab.views.view import Showing
 from descent_lab.visit.visit import Visit
 from optim import Trace
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 Size = tuple[int, int] | str
 
@@ -47,10 +46,8 @@ class Shown:
 
     def figure(
         self, size: Size | None = None, *, with_curve: bool = False, lines_only: bool = False
-    ) -> "Figure":
+    ) -> Figure:
         """The scene's view, at its step `at` or else at the end. The size is in pixels."""
-        from plotly.graph_objects import Figure  # slow to import
-
         options = PictureOptions(
             size=_size(size), with_curve=with_curve, lines_only=lines_only, is_still=False
         )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+lazy import segno  # only this dialog needs it
+
 from descent_lab import lessons
 from descent_lab.language import _
 from descent_lab.lessons.editor import Editor, Entry
@@ -89,8 +91,6 @@ def iframe(scene: Scene, visit: Visit) -> str:
 
 
 def _qr_code(link: str) -> str:
-    import segno  # only this dialog needs it
-
     if len(link) > _LONGEST_CODE:
         return ""
     return segno.make_qr(link, error="L").svg_inline(omitsize=True, border=3, light="#fff")

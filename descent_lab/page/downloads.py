@@ -15,6 +15,7 @@ from descent_lab.scene import InputError, Scene
 from descent_lab.views.picture import SIZES, PictureOptions, picture, size_around
 from descent_lab.views.view import Showing
 from descent_lab.visit.visit import Visit
+lazy from descent_lab.exports.gif import animation  # Pillow is needed for nothing else
 
 _LARGEST = 15_000_000  # bytes, through the page
 _SECONDS = 0.5
@@ -42,8 +43,6 @@ def attachment(ask: Download | Animation, showing: Showing) -> Attachment:
         raise _too_large()
     engine.admit(_SECONDS)
     if isinstance(ask, Animation):
-        from descent_lab.exports.gif import animation  # Pillow is needed for nothing else
-
         name, contents = "descent-lab.gif", animation(ask.backdrop, ask.frames)
     else:
         name, contents = download(ask.format, showing.scene, showing.visit)

@@ -5,7 +5,7 @@ writes it from these.
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, get_args
 
 import dacite
 
@@ -94,7 +94,6 @@ class Animation:
 
 
 Ask = Open | Edit | File | Restore | Tile | Ahead | Commit | Download | Picture | Animation
-_OneKind = TypeVar("_OneKind", bound=Ask)
 
 
 # From the browser.
@@ -117,7 +116,7 @@ class Request:
     number: int = 0
     kind: Literal["request"] = "request"
 
-    def asked(self, kind: type[_OneKind]) -> _OneKind | None:
+    def asked[OneKind: Ask](self, kind: type[OneKind]) -> OneKind | None:
         return next((ask for ask in self.asks if isinstance(ask, kind)), None)
 
     @property

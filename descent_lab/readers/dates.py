@@ -63,7 +63,7 @@ def parse_date(cell: str, order: str) -> datetime | None:
             f"{year:04}-{month_number:02}-{day:02}T{clock}{(parts['zone'] or '').upper()}"
         )
         return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

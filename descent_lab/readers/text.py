@@ -1,5 +1,7 @@
 """A file's bytes as text."""
 
+lazy from bs4 import UnicodeDammit
+
 from descent_lab.errors import InputError
 from descent_lab.language import _
 
@@ -21,8 +23,6 @@ def refuse_large(contents: bytes) -> None:
 
 def decode(contents: bytes) -> str:
     # It takes the first encoding that fits. Libraries that guess by language mistake short tables.
-    from bs4 import UnicodeDammit
-
     refuse_large(contents)
     text = UnicodeDammit(contents, user_encodings=_ENCODINGS).unicode_markup
     if text is None or "\0" in text:

@@ -9,6 +9,8 @@ from datetime import date
 from itertools import chain, islice
 from typing import Any
 
+lazy import openpyxl  # only needed for such a file
+
 from descent_lab import engine
 from descent_lab.errors import InputError
 from descent_lab.language import _
@@ -37,8 +39,6 @@ def is_workbook(contents: bytes) -> bool:
 
 def split_workbook(contents: bytes) -> Rows:
     """The first sheet that holds a table."""
-    import openpyxl  # only needed for such a file
-
     with _as_a_workbook():
         with zipfile.ZipFile(io.BytesIO(contents)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())

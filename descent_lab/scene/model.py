@@ -44,7 +44,7 @@ class Setup:
     effects: Effects
     start_seed: int = 0  # with many parameters, what picked the start
 
-    def of(self, run: Run) -> "Setup":
+    def of(self, run: Run) -> Setup:
         """With that run's own effects in place of the scene's."""
         if not (own := dict(run.effects)):
             return self
@@ -58,7 +58,7 @@ class Setup:
         """Whether another seed gives another path from the same start."""
         return bool(self.effects.noise or (self.landscape.fit and self.landscape.fit.uses_batches))
 
-    def anywhere(self) -> "Setup":
+    def anywhere(self) -> Setup:
         """As a key for results that do not depend on the start."""
         return replace(self, start=self.landscape.preset.start)
 
@@ -116,7 +116,7 @@ class Scene:
     undo: Undo | None = field(default=None, compare=False)  # in no link; the browser keeps it
 
     @classmethod
-    def plain(cls) -> "Scene":
+    def plain(cls) -> Scene:
         """What a link means by the fields that it leaves out."""
         surface = SURFACES["rosenbrock"]
         runs = tuple(Run.suited(OPTIMIZERS[key], surface) for key in USUAL_RUNS)
@@ -125,7 +125,7 @@ class Scene:
         return cls(surface, preset.start, preset.steps, preset.view, runs, slots, mode=mode)
 
     @classmethod
-    def opening(cls) -> "Scene":
+    def opening(cls) -> Scene:
         """The first screen: from this start, the usual runs reach three different minima."""
         return replace(cls.plain().on(SURFACES["himmelblau"]), start=(0.2, -3.6))
 
@@ -173,7 +173,7 @@ class Scene:
                 return tuple(map(keys.index, pair))
         return tuple(sorted({self.selected, (self.selected + 1) % len(keys)}))
 
-    def on(self, surface: Surface) -> "Scene":
+    def on(self, surface: Surface) -> Scene:
         """The same runs on another surface. α suits it, and a race of two αs keeps their ratio."""
         keys = [run.key for run in self.runs]
 
@@ -205,42 +205,42 @@ class Scene:
         runs = [self.runs[self.selected], *self.runs]
         return next((run for run in runs if run.optimizer.rate_knob), runs[0])
 
-    def with_effects(self, **changes: Any) -> "Scene":
+    def with_effects(self, **changes: Any) -> Scene:
         return replace(self, effects=replace(self.effects, **changes))
 
-    def with_runs(self, runs: tuple[Run, ...]) -> "Scene":
+    def with_runs(self, runs: tuple[Run, ...]) -> Scene:
         """These runs, each with its own α. A shared α stays as it is."""
         own_alphas = tuple(run.alpha for run in runs) if self.share else ()
         shared = next((run.alpha for run in (*self.runs, *runs) if run.optimizer.rate_knob), 0.0)
         return replace(self, runs=runs, own_alphas=own_alphas).with_alpha(shared)
 
-    def with_alpha(self, shared: float) -> "Scene":
+    def with_alpha(self, shared: float) -> Scene:
         """Sets the shared α, if there is one."""
         if not self.share:
             return self
         return replace(self, runs=tuple(run.with_alpha(shared) for run in self.runs))
 
-    def sharing(self, share: bool) -> "Scene":
+    def sharing(self, share: bool) -> Scene:
         """Gives every run the selected run's α, or its own again."""
         switched = replace(self, share=share).with_runs(self.own_runs)
         return switched.with_alpha(self._setting_alpha.alpha)
 
-    def with_knobs(self, index: int, run: Run) -> "Scene":
+    def with_knobs(self, index: int, run: Run) -> Scene:
         """The run at this index after a change of its knobs, which selects it."""
         runs = (*self.runs[:index], run, *self.runs[index + 1 :])
         changed = replace(self, runs=runs, selected=index)
         return changed.with_alpha(changed._setting_alpha.alpha)
 
-    def with_run(self, index: int, run: Run) -> "Scene":
+    def with_run(self, index: int, run: Run) -> Scene:
         """Another run at this index, with its own α, which selects it."""
         runs = (*self.own_runs[:index], run, *self.own_runs[index + 1 :])
         return replace(self, selected=index).with_runs(runs)
 
-    def adding(self, run: Run) -> "Scene":
+    def adding(self, run: Run) -> Scene:
         slots = (*self.slots, min(set(range(MOST_RUNS)) - set(self.slots)))
         return replace(self, slots=slots, selected=len(self.runs)).with_runs((*self.own_runs, run))
 
-    def without(self, index: int) -> "Scene":
+    def without(self, index: int) -> Scene:
         runs = self.own_runs[:index] + self.own_runs[index + 1 :]
         slots = self.slots[:index] + self.slots[index + 1 :]
         selected = min(self.selected - (index < self.selected), len(runs) - 1)

@@ -10,6 +10,7 @@ from descent_lab.language import _
 from descent_lab.scene.model import MOST_RUNS, Scene
 from descent_lab.scene.reading import squash
 from optim import OPTIMIZERS, Optimizer
+lazy from descent_lab.readers.rules import as_text, read_optimizer  # slow to import
 
 NEW_RULE = "+"  # in the picker, where a key would stand
 MOST_RULES = MOST_RUNS
@@ -41,8 +42,6 @@ def typed_rule(name: str, text: str) -> Optimizer:
 
 @engine.remembered(lambda _name, _text: _SECONDS)
 def _read(name: str, text: str) -> Optimizer:
-    from descent_lab.readers.rules import read_optimizer  # a first visit need not wait for it
-
     optimizer = read_optimizer(name, text)
     return replace(optimizer, text=text.strip())  # the blank lines only count in an error's place
 
@@ -89,8 +88,6 @@ def with_new_rule(scene: Scene, name: str = _FIRST_NAME, text: str = _FIRST_TEXT
 
 def opened_for_editing(scene: Scene, index: int) -> Scene:
     """The run at this index, on the same path, with a copy of its built-in rule."""
-    from descent_lab.readers.rules import as_text
-
     run = scene.own_runs[index]
     if run.optimizer.text:
         return replace(scene, selected=index)

@@ -17,7 +17,7 @@ class Run:
     effects: tuple[tuple[str, Any], ...] = ()  # in place of the scene's, by the names of its fields
 
     @classmethod
-    def suited(cls, optimizer: Optimizer, surface: Surface) -> "Run":
+    def suited(cls, optimizer: Optimizer, surface: Surface) -> Run:
         preset = surface.preset
         knobs = optimizer.suggest(preset.rate, preset.stride, preset.inertia)
         return cls(optimizer, tuple(knobs.items()))
@@ -34,19 +34,19 @@ class Run:
     def __getitem__(self, knob: str) -> float:
         return dict(self.knobs)[knob]
 
-    def having(self, values: dict[str, float]) -> "Run":
+    def having(self, values: dict[str, float]) -> Run:
         return replace(self, knobs=tuple((dict(self.knobs) | values).items()))
 
-    def with_alpha(self, alpha: float) -> "Run":
+    def with_alpha(self, alpha: float) -> Run:
         name = self.optimizer.rate_knob
         return self.having({name: alpha}) if name else self
 
-    def with_effects_of(self, other: "Run", surface: Surface) -> "Run":
+    def with_effects_of(self, other: Run, surface: Surface) -> Run:
         """Those that still have a meaning. A rule's own knob goes before an effect of its name."""
         unusable = {*dict(self.knobs), *([] if surface.fit else [BATCH_SIZE])}
         return replace(self, effects=tuple(e for e in other.effects if e[0] not in unusable))
 
-    def switched_to(self, optimizer: Optimizer, surface: Surface) -> "Run":
+    def switched_to(self, optimizer: Optimizer, surface: Surface) -> Run:
         """Another optimizer, with the knobs that were set by hand and mean the same to it."""
         old, new = Run.suited(self.optimizer, surface), Run.suited(optimizer, surface)
         kinds = {knob.name: knob for knob in optimizer.knobs}
@@ -62,7 +62,7 @@ class Run:
         }
         return new.having(kept).with_effects_of(self, surface)
 
-    def rewritten_as(self, optimizer: Optimizer, surface: Surface) -> "Run":
+    def rewritten_as(self, optimizer: Optimizer, surface: Surface) -> Run:
         """After a change to its text. A knob keeps its value, unless it has another role now."""
         values = dict(self.knobs)
         for rate_knob in (self.optimizer.rate_knob, optimizer.rate_knob):

@@ -15,6 +15,7 @@ from descent_lab.scene.runs import ANNEAL, BATCH_SIZE
 from landscapes.regression import BATCH
 from optim import Knob
 from optim.effects import SCHEDULES, Schedule
+lazy from descent_lab.readers.rules import schedules  # a first visit need not wait for it
 
 SEEDS = (0, 2**32 - 1)
 _KNOBS = (
@@ -44,8 +45,6 @@ def typed_schedule(text: str) -> Schedule:
 
 @engine.remembered()
 def _typed(text: str) -> Schedule:
-    from descent_lab.readers.rules import schedules  # a first visit need not wait for it
-
     return schedules.read_schedule(text)
 
 

@@ -28,7 +28,7 @@ class Value:
     is_row: bool = False  # a vector after ^T, which a product takes as a row
 
     @staticmethod
-    def of(trees: Iterable[ast.expr], shape: tuple[int, ...] = ()) -> "Value":
+    def of(trees: Iterable[ast.expr], shape: tuple[int, ...] = ()) -> Value:
         if len(shape) > 2 or not 0 < math.prod(shape) <= MOST_ELEMENTS:
             raise FormulaError(
                 "A vector or matrix must have from 1 to {most} elements, in rows of equal length.",
@@ -83,7 +83,7 @@ def counting(*limits: int) -> Value:
 def select(array: Value, index: list[int | slice]) -> Value:
     try:
         chosen = array.elements[(*index, ...)]
-    except (IndexError, OverflowError):
+    except IndexError, OverflowError:
         chosen = np.empty(0, dtype=object)
     if not chosen.size:
         raise FormulaError(
@@ -180,7 +180,9 @@ class Algebra:
         rows = np.atleast_2d((self.shared(left) if right.rank == 2 else left).elements)
         columns = np.atleast_2d((self.shared(right) if left.rank == 2 else right).elements.T)
         times = partial(self.binary, ast.Mult)
-        cells = (self.total(map(times, row, column)) for row in rows for column in columns)
+        cells = (
+            self.total(map(times, row, column, strict=True)) for row in rows for column in columns
+        )
         result = Value.of(cells, left.shape[:-1] + right.shape[1:])
         return Value(result.elements, is_row=left.rank == 1 and right.rank == 2)
 

@@ -80,7 +80,7 @@ class _Piece:
     start: int
     end: int
     form: str = ""  # "group", "function" (still without its argument), "applied" or "exponential"
-    parts: tuple["_Piece", ...] = ()  # the factors of a chain, or the two sides of a power
+    parts: tuple[_Piece, ...] = ()  # the factors of a chain, or the two sides of a power
 
 
 _Argument = tuple[Token | None, _Piece]  # with its keyword, if it has one

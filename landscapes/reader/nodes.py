@@ -2,13 +2,11 @@
 
 import ast
 from collections.abc import Iterator
-from typing import TypeVar
 
 from landscapes.errors import FormulaError, Place
 
 MOST_OPERATIONS = 200
 
-Node = TypeVar("Node", bound=ast.expr)
 Parsed = list[tuple[list[str], ast.expr]]  # each statement's targets and its tree
 
 
@@ -32,7 +30,7 @@ class Caret(ast.Pow):
     """a^b. Unlike a**b, it can be the transposition a^T."""
 
 
-def placed(node: Node, place: Place) -> Node:
+def placed[Node: ast.expr](node: Node, place: Place) -> Node:
     node.col_offset, node.end_col_offset = place
     return node
 

@@ -40,7 +40,7 @@ class Tape:
     _count: int = 0
     _known: dict[object, Slot] = field(default_factory=dict)
 
-    def unknown(self, size: int = 0) -> "Traced":
+    def unknown(self, size: int = 0) -> Traced:
         """A vector of this size, or with 0 a number, whose value comes from outside."""
         return Traced(self, tuple(self._new_slot() for _ in range(size or 1)), is_vector=size > 0)
 
@@ -53,10 +53,10 @@ class Tape:
             self.constants[self._known[key]] = float(value)
         return (self._known[key],)
 
-    def vector(self, *elements: Any) -> "Traced":
+    def vector(self, *elements: Any) -> Traced:
         return Traced(self, tuple(self.slots_of(each)[0] for each in elements), is_vector=True)
 
-    def apply(self, function: Elementary, *operands: Any) -> "Traced":
+    def apply(self, function: Elementary, *operands: Any) -> Traced:
         """Element by element. A number stands for each element of a vector."""
         columns = [self.slots_of(operand) for operand in operands]
         results = []
@@ -90,7 +90,7 @@ class Traced(NDArrayOperatorsMixin):
     def __len__(self) -> int:
         return len(self.slots)
 
-    def __iter__(self) -> Iterator["Traced"]:
+    def __iter__(self) -> Iterator[Traced]:
         return (Traced(self.tape, (slot,), is_vector=False) for slot in self.slots)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *operands: Any, **_more: Any) -> Any:

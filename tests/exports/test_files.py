@@ -19,7 +19,8 @@ EVERY_FUNCTION = "+".join(f"{name}({ARGUMENTS.get(name, 'x/2')})" for name in FU
 @pytest.mark.parametrize(
     "options",
     [
-        *(["--surface=beale", *(f"--opt={key}" for key in KEYS[i : i + 7])] for i in (0, 7, 14, 21)),
+        *(["--surface=beale", *(f"--opt={key}" for key in KEYS[i : i + 7])]
+          for i in range(0, len(KEYS), 7)),
         ["--surface=ravine", "--param=phi=30", "--anneal=cosine", "--warmup=5", "--noise=0.2",
          "--clip=3", "--seed=4", "--opt=adam", "--opt=nag:beta=0", "--opt=lion"],
         ["--formula=f(torch, if) = (torch - pi)^2 + λ e^if + max(sqrt(2), if)",
@@ -38,9 +39,9 @@ EVERY_FUNCTION = "+".join(f"{name}({ARGUMENTS.get(name, 'x/2')})" for name in FU
          "--opt=gd:anneal=cosine,clip=2", "--opt=adam:anneal=1-t/T,warmup=3"],
         ["--surface=line-fit", "--opt=gd", "--opt=gd:batch=2"],
     ],
-    ids=["core", "adam's relatives", "searches", "the rest", "effects", "names", "functions", "overflow",
-         "mini-batches", "many parameters", "cone's tip", "ackley's tip", "one variable",
-         "region", "interval", "penalty", "own effects", "own batch"],
+    ids=["core", "adam's relatives", "searches", "the rest", "effects", "names", "functions",
+         "overflow", "mini-batches", "many parameters", "cone's tip", "ackley's tip",
+         "one variable", "region", "interval", "penalty", "own effects", "own batch"],
 )  # fmt: skip
 def test_the_script_prints_the_final_points(cli, tmp_path, options):
     options, script = [*options, "--steps=25"], tmp_path / "runs.py"

@@ -55,7 +55,7 @@ class Reading:
     def slack(self) -> Array:
         return slack(self.grid.tokens, self.grid.cells[:, self.columns])
 
-    def until(self, end: int) -> "Reading":
+    def until(self, end: int) -> Reading:
         return replace(self, grid=self.grid.rows(0, end), steps=self.steps[:end])
 
 

@@ -35,11 +35,11 @@ class Reference:
         self._steps = training(setup, run).iterate(starts.copy())
         self._paths, self._slack, self._size = starts[None], np.zeros(1), np.zeros(1)
 
-    def of(self, optimizer: Optimizer) -> "Reference":
+    def of(self, optimizer: Optimizer) -> Reference:
         """The same for another rule."""
         return Reference(self.setup, replace(self.run, optimizer=optimizer), self.rounding)
 
-    def having(self, knob: str, value: float) -> "Reference":
+    def having(self, knob: str, value: float) -> Reference:
         return Reference(self.setup, self.run.having({knob: value}), self.rounding)
 
     def points(self, steps: Steps) -> Array:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
+lazy from streamlit.web import cli
 
 ICON_FONT = "static/media/MaterialSymbols{rest}"  # as a route; its page fetches it, used or not
 _STATIC = Path(st.__file__).parent / "static"
@@ -28,8 +29,6 @@ def first_scripts() -> list[Path]:
 
 
 def run_server(script: Path, options: list[str]) -> None:
-    from streamlit.web import cli
-
     cli.main(["run", str(script), *options])
 
 

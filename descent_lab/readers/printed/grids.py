@@ -59,7 +59,7 @@ class Grid:
             whole = ((values % 1 == 0) & (values >= 0) & (values < 2**31)).all(axis=0)
             return np.flatnonzero(whole & (np.diff(values, axis=0) > 0).all(axis=0)).tolist()
 
-    def rows(self, first: int, end: int | None = None) -> "Grid":
+    def rows(self, first: int, end: int | None = None) -> Grid:
         kept = self.cells[first:end]
         return self if len(kept) == len(self) else replace(self, cells=kept)
 
