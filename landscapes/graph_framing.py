@@ -52,7 +52,7 @@ def graph_view(loss: Landscape, left: float, right: float, holding: float = math
     losses = losses[np.abs(losses) < _LARGEST]
     if not losses.size:
         return left, right, -1.0, 1.0
-    least, low, high, most = np.quantile(losses, [0, 0.06, 0.94, 1])
+    least, low, high, most = np.quantile(losses, [0, 0.06, 0.94, 1]).tolist()
     low, high = max(least, low - (high - low)), min(most, high + (high - low) / 2)
     if abs(holding) < _LARGEST:
         low, high = min(low, holding), max(high, holding)

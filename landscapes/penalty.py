@@ -26,9 +26,11 @@ class Penalised(Landscape):
         return self.unpenalised
 
     def value(self, points: ArrayLike) -> Array:
+        points = np.asarray(points, dtype=float)
         return np.asarray(self.smooth.value(points) + self.l1 * np.abs(points).sum(axis=0))
 
     def gradient(self, points: ArrayLike) -> Array:
+        points = np.asarray(points, dtype=float)
         return np.asarray(self.smooth.gradient(points) + self.l1 * np.sign(points))
 
     def hessian(self, points: ArrayLike) -> Array:

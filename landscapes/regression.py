@@ -134,7 +134,8 @@ class Regression(ArrayLoss):
             rows = next(batches)
             x, y = self.x[rows], self.y[rows]
             errors = self.errors(points[0][..., None] * x + points[1][..., None], y)
-            return np.divide([(errors * x).sum(axis=-1), errors.sum(axis=-1)], rows.shape[-1])
+            sums = np.array([(errors * x).sum(axis=-1), errors.sum(axis=-1)])
+            return np.asarray(sums / rows.shape[-1])
 
         return gradient
 

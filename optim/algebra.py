@@ -39,7 +39,7 @@ def sandwich(outside: Array, inside: Array) -> Array:
     """VᵀBV."""
     if len(inside) > _SMALL:
         v, b = (np.moveaxis(matrix, (0, 1), (-2, -1)) for matrix in (outside, inside))
-        return np.moveaxis(v.swapaxes(-1, -2) @ b @ v, (-2, -1), (0, 1))
+        return np.asarray(np.moveaxis(v.swapaxes(-1, -2) @ b @ v, (-2, -1), (0, 1)))
     product = (inside[:, :, None] * outside[None]).sum(axis=1)
     return np.asarray((outside[:, :, None] * product[:, None]).sum(axis=0))
 

@@ -65,7 +65,8 @@ def _walk(slope_at: Callable[[Any], Any], first: Any, grain: Any) -> Any:
     `grain` is the change in a that is lost in the rounding of θ. One run is computed on numbers,
     which is several times quicker, and rounds as a batch does.
     """
-    where, is_any = (np.where, np.any) if np.ndim(first) else (_where, bool)
+    where: Any = np.where if np.ndim(first) else _where
+    is_any: Callable[[Any], Any] = np.any if np.ndim(first) else bool
     low, high = 0 * grain, 0 * grain + math.inf
     first_slope = slope_at(low)
     before, slope_before, trial, secants = low, first_slope, first, 0

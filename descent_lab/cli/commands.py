@@ -73,8 +73,9 @@ def _spaced(text: str, name: str, limits: tuple[float, float]) -> tuple[float, .
         raise InputError(
             _("{name}: LO must not be above HI, and an alpha must be above 0.", name=name)
         )
-    spread = np.geomspace if name == "alpha" else np.linspace
-    return tuple(spread(low, high, whole(count, f"{name} N", (1, _LONGEST_AXIS))).tolist())
+    size = whole(count, f"{name} N", (1, _LONGEST_AXIS))
+    values = np.geomspace(low, high, size) if name == "alpha" else np.linspace(low, high, size)
+    return tuple(values.tolist())
 
 
 def _map_rates(args: Namespace) -> str:

@@ -1,6 +1,6 @@
 """How fast a curve falls: as measured, and as theory says on a quadratic."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -22,15 +22,17 @@ _CLEAR_OF_ROUNDING = 1e-12  # of the least loss
 _FEWEST_ROWS, _BLOCKS = 4, 8
 _LAST, _SPURT, _SPURT_SHARE = 3, 2.5, 0.25  # steps; times the earlier pace; of the whole fall
 _LEVEL, _SCATTER = 1e-6, 6  # a fall is none if it is below this, or this many times its scatter
-_LEVEL_IN_NOISE, _DOUBT_IN_NOISE = 0.4, 2.5  # the mean of 30 seeds is still uneven
+_LEVEL_IN_NOISE, _BETTER_IN_NOISE = 0.4, 2.5  # the mean of 30 seeds is still uneven
 
 
 @dataclass(frozen=True)
 class Rate:
     """`value` is a factor for each step, a power of 1/t, or the step at which the curve is done."""
 
-    kind: Literal["linear", "power", "superlinear", "done", "level", "unknown"]
+    kind: Literal["linear", "power", "superlinear", "done", "level", "slowing", "unknown"]
     value: float = 0.0
+    doubt: float = 0.0  # two standard errors of the fit
+    steps: tuple[int, ...] = ()  # the first and the last that it was fitted to
 
 
 def tends_to_zero(scene: Scene) -> bool:
@@ -59,7 +61,10 @@ def measured_rate(setup: Setup, run: Run, quantity: Quantity) -> Rate:
     """One noisy curve says little, so that is measured on the mean over many seeds."""
     if has_a_spread(setup, run):
         found = spread(setup, run, quantity)
-        return _rate_of_the_mean(found.rows, found.mean)
+        rate = _rate_of_the_mean(found.rows, found.mean)
+        # At a constant α, noise leaves a floor. The bend on the way there can pass for a power.
+        has_a_floor = run.optimizer.heavy_ball and not setup.of(run).effects.varies_alpha
+        return Rate("slowing") if has_a_floor and rate.kind == "power" and rate.value > 0 else rate
     return _rate_of(series(setup, run, trace(setup, run), quantity)[0], quantity)
 
 
@@ -69,7 +74,8 @@ def _rate_of_the_mean(rows: NDArray[np.intp], mean: Array) -> Rate:
         return Rate("unknown")
     blocks = np.array_split(np.array([rows[is_late], np.log(mean[is_late])]), _BLOCKS, axis=1)
     steps, logs = np.transpose([block.mean(axis=1) for block in blocks])
-    return _better_fit(steps, logs, level=_LEVEL_IN_NOISE, doubt=_DOUBT_IN_NOISE)
+    fitted = _better_fit(steps, logs, level=_LEVEL_IN_NOISE, better=_BETTER_IN_NOISE)
+    return _over(fitted, rows[is_late])
 
 
 def _rate_of(values: Array, quantity: Quantity) -> Rate:
@@ -94,7 +100,12 @@ def _rate_of(values: Array, quantity: Quantity) -> Rate:
     later = np.arange(min(len(above) // 2, len(above) - _LAST), len(above))
     blocks = np.array_split(later, min(_BLOCKS, len(later)))
     peaks = [block[logs[block].argmax()] for block in blocks]
-    return _better_fit(above[peaks].astype(float), logs[peaks], level=_LEVEL, doubt=1)
+    fitted = _better_fit(above[peaks].astype(float), logs[peaks], level=_LEVEL, better=1)
+    return _over(fitted, above[later])
+
+
+def _over(rate: Rate, steps: NDArray[np.intp]) -> Rate:
+    return replace(rate, steps=(int(steps[0]), int(steps[-1])))
 
 
 def _ends_in_a_spurt(logs: Array) -> bool:
@@ -104,16 +115,18 @@ def _ends_in_a_spurt(logs: Array) -> bool:
     return bool(is_quicker and late > _SPURT_SHARE * (early + late))
 
 
-def _better_fit(steps: Array, logs: Array, *, level: float, doubt: float) -> Rate:
-    """A factor a step has to fit `doubt` times better than a power of t."""
+def _better_fit(steps: Array, logs: Array, *, level: float, better: float) -> Rate:
+    """A factor a step has to fit `better` times more closely than a power of t."""
 
-    def fit(across: Array) -> tuple[float, float, float]:
-        slope, height = np.polyfit(across, logs, 1)
-        return np.std(logs - slope * across - height), slope, abs(slope) * np.ptp(across)
+    def scatter_along(across: Array) -> float:
+        return float(np.std(logs - np.polyval(np.polyfit(across, logs, 1), across)))
 
-    linear, power = fit(steps), fit(np.log(steps))
-    is_linear = doubt * linear[0] <= power[0]
-    scatter, slope, change = linear if is_linear else power
-    if change < max(level, _SCATTER * scatter):
+    is_linear = better * scatter_along(steps) <= scatter_along(np.log(steps))
+    across = steps if is_linear else np.log(steps)
+    slope, scatter = float(np.polyfit(across, logs, 1)[0]), scatter_along(across)
+    if abs(slope) * np.ptp(across) < max(level, _SCATTER * scatter):
         return Rate("level")
-    return Rate("linear", float(np.exp(slope))) if is_linear else Rate("power", float(-slope))
+    doubt = 2 * scatter / float(np.std(across) * np.sqrt(len(across) - 2))
+    if is_linear:
+        return Rate("linear", float(np.exp(slope)), float(np.exp(slope) * doubt))
+    return Rate("power", -slope, doubt)

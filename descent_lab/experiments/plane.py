@@ -35,7 +35,8 @@ class Slice(ArrayLoss):
         return self.whole.value(self.origin[:, None] + self.axes @ points)
 
     def slopes(self, points: Array) -> Array:
-        return self.axes.T @ self.whole.gradient(self.origin[:, None] + self.axes @ points)
+        gradients = self.whole.gradient(self.origin[:, None] + self.axes @ points)
+        return np.asarray(self.axes.T @ gradients)
 
 
 def plane(scene: Scene) -> Surface:

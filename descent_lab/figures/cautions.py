@@ -5,7 +5,7 @@ from landscapes import Box, Surface
 from landscapes.notation import letter
 from landscapes.typed import is_constant
 from optim import Optimizer
-from optim.constraints import needs_a_region
+from optim.constraints import is_proximal, needs_a_region
 from optim.first_values import stray_positions
 from optim.functions import SEARCHES
 from optim.roles import roles_of
@@ -26,6 +26,8 @@ def misfit_words(surface: Surface, optimizer: Optimizer) -> str:
             return _("It rescales each axis, so this boundary can stall it beside the minimum.")
     if surface.l1 and (searches or rule.holds_a_matrix) and "axis" not in rule.called:
         return _("Not made for a penalty: it counts on a loss without kinks. Try ISTA.")
+    if is_proximal(rule) and not surface.smooth.is_analytic and surface.text:
+        return _("It cannot see a penalty inside the formula. Leave |x| + |y| out, and set λ.")
     return ""
 
 

@@ -18,6 +18,7 @@ _DECADES = 14  # below that lies only rounding
 _MOST_TICKS = 6
 _PADDING = 0.05
 _LARGEST = 1e300
+_MODEST_GROWTH = 100  # times its first value; a curve that stays within that is shown whole
 _UNREADABLE = 0.025  # of an even axis; a run that is over within less gets a logarithmic one
 _FEW_EVALUATIONS = 0.15  # and so does one whose steps cost less than this share of another's
 
@@ -36,7 +37,7 @@ def curve_names() -> dict[str, str]:
 
 def leaving_words() -> dict[str, str]:
     """For a curve that has left the plot."""
-    return {"above": _("off the plot"), "below": _("off the plot"), "zero": _("reaches 0")}
+    return {"above": _("above the plot"), "below": _("below the plot"), "zero": _("reaches 0")}
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Extent:
 
 def _followed(setup: Setup, trace: Trace, curves: Array) -> Array:
     """A run that blows up may not stretch the axis."""
-    if not curves.size:
+    if not curves.size or np.abs(curves[0]).max() <= _MODEST_GROWTH * abs(curves[0, 0]):
         return curves
     bounds = np.reshape(setup.landscape.view, (2, 2))[: setup.landscape.size]
     near = np.abs(trace.path - trace.path[0]).max(axis=1) <= np.ptp(bounds, axis=1).max()

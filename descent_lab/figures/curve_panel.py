@@ -12,10 +12,12 @@ from descent_lab.figures.curve import Axes, Extent, curve_axes, curve_names, lea
 from descent_lab.figures.drawing import Box, Drawing, Drawn, escaped
 from descent_lab.figures.panels import ABOVE, BELOW
 from descent_lab.figures.slopes import curve_notes, reference_traces
+from descent_lab.figures.words import scene_words
 from descent_lab.scene import Scene
 from landscapes.arrays import Array
 
-_LABEL_ROOM = 72  # px
+_LABEL_ROOM, _REMARK_HEIGHT = 72, 16  # px
+_NAMED_AT = -10  # of a reference's points; its very end may lie just outside the plot
 
 
 def draw_curve(scene: Scene, drawing: Drawing, box: Box) -> None:
@@ -33,11 +35,15 @@ def draw_curve(scene: Scene, drawing: Drawing, box: Box) -> None:
     ]
     axes = curve_axes(scene, [drawn.run for drawn in drawing.paths], extents)
     yaxis = axes.layout["yaxis"] | {"title": {"text": curve_names()[scene.curve], "standoff": 4}}
-    area = box.inset(left=_LABEL_ROOM, right=18, top=ABOVE, bottom=BELOW)
+    remarks = [*scene_words(scene), *curve_notes(scene)]
+    whole = box.inset(left=_LABEL_ROOM, right=18, top=ABOVE, bottom=BELOW)
+    area = whole.inset(top=_REMARK_HEIGHT * len(remarks))
     panel = drawing.panel(area, axes.layout["xaxis"], yaxis)
     references = reference_traces(scene, axes)
     drawing.add(references, panel)
-    notes = [_note(axes, each["x"][-1], each["y"][-1], each["name"]) for each in references]
+    notes = [
+        _note(axes, each["x"][_NAMED_AT], each["y"][_NAMED_AT], each["name"]) for each in references
+    ]
 
     last = None if drawing.step is None else drawing.step + 1
     for drawn, own, found, stride in zip(drawing.paths, curves, spreads, axes.strides, strict=True):
@@ -57,7 +63,7 @@ def draw_curve(scene: Scene, drawing: Drawing, box: Box) -> None:
         notes += _leaving(axes, drawn, axes.shift + stride * np.arange(len(own[0])), own[0][:last])
     on_panel = {"xref": panel["xaxis"], "yref": panel["yaxis"]}
     drawing.layout["annotations"] += [note | on_panel for note in notes]
-    drawing.note(area, curve_notes(scene))
+    drawing.note(whole, remarks)
 
 
 def _leaving(axes: Axes, drawn: Drawn, x: Array, values: Array) -> list[Json]:

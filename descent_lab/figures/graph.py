@@ -47,16 +47,18 @@ def graph_ground(surface: Surface, view: View, ink: str) -> Json:
     curve = {"type": "scatter", "mode": "lines", "line": line, "hoverinfo": "skip"} | graph
     marks = landmark_traces(surface, view, Heights(bottom, top, top - bottom))
     grid = {"showgrid": not ink, "gridcolor": "var(--field)"}
+    of_the_start = {"tangent": _("first tangent"), "parabola": _("Newton’s first parabola")}
+    words = {"ofAStep": model_words(), "ofTheStart": of_the_start}
     return {
         "data": [*([] if ink else [_fill(x, loss, view)]), curve, *marks],
         "layout": style.layout(
             xaxis=style.axis(f"<i>{letter(surface.formula.variables[0])}</i>") | grid,
-            yaxis=style.axis(_("loss")) | grid,
+            yaxis=style.axis(_("loss"), fixedrange=True) | grid,
             dragmode="pan",
         ),
         "images": [],
         "names": landmark_names(surface, view),
-        "graph": graph | {"line": line, "reach": TANGENT_REACH, "words": model_words()},
+        "graph": graph | {"line": line, "reach": TANGENT_REACH, "words": words},
     }
 
 
@@ -95,6 +97,9 @@ def hops(points: Array, view: View) -> Array:
     across, up = np.moveaxis(moves / size, -1, 0)
     bulge = np.minimum(_ARCH, _HIGHEST_ARCH / np.hypot(across, up)) * np.where(across < 0, -1, 1)
     skywards = np.nan_to_num(np.stack([-up, across], axis=-1) * bulge[..., None] * size)
+    # An arch that swung beyond either end would look like an overshoot.
+    leeway = np.abs(moves[..., 0]) / 4
+    skywards[..., 0] = np.clip(skywards[..., 0], -leeway, leeway)
     shares = (np.arange(ARCH_CORNERS) / ARCH_CORNERS)[:, None]
     arches = starts + shares * moves + 4 * shares * (1 - shares) * skywards
     return np.vstack([arches.reshape(-1, 2), points[count:]])

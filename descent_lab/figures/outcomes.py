@@ -15,6 +15,7 @@ from optim import Outcome, Trace, arrival_radius
 
 _ABOUT_SAME_DEPTH = 1e-2  # in place of SAME_DEPTH, for a run that is at no known minimum
 _FROZEN, _STILL_STEEP = 0.01, 0.2  # of the longest step, and of the first slope
+_FAR_ABOVE = 1000  # times the first loss
 _LAST_STEPS, _NOWHERE = 40, 0.2  # and the share of their length that they may add up to
 
 
@@ -90,6 +91,8 @@ def outcome_words(landscape: Surface, trace: Trace) -> str:
             return _("Diverged: the loss blows up")
         case Outcome.UNDEFINED:
             return _("Left the formula’s domain at step {step}", step=last + 1)
+        case Outcome.OSCILLATING if trace.loss[-1] > _FAR_ABOVE * abs(trace.loss[0]) > 0:
+            return _("Swinging wildly, far above its start")
         case Outcome.OSCILLATING:
             return _("Oscillating without settling")
         case Outcome.UNFINISHED if last and (trace.path[-1] == trace.path[-2]).all():

@@ -130,7 +130,7 @@ def _extras(scene: Scene, drawing: Drawing, drawn: Drawn, line: Json) -> list[Js
     surface, path, extras = scene.landscape, drawn.trace.path, []
     is_over = drawing.step is None or drawing.step >= scene.steps
     if surface.size == 1 and len(path):
-        point = path[0 if is_over else min(drawing.step or 0, len(path) - 1)]
+        point = path[0 if is_over else np.clip((drawing.step or 0) - 1, 0, len(path) - 1)]
         model = model_trace(surface, drawn.run, point, scene.view)
         if drawn.slot == scene.slots[scene.selected] or model["name"] != model_words()["tangent"]:
             extras.append(model | {"line": line | {"width": "var(--thin)", "dash": "6px,4px"}})

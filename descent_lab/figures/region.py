@@ -50,7 +50,7 @@ def region_part(surface: Surface, view: View) -> Json | None:
         return None
     stars, height = _stars(surface), view[2] + _GRIP_HEIGHT * (view[3] - view[2])
     own = {"text": _("constrained minimum"), "isMinimum": True, "isCrowd": False}
-    names = [own | {"places": stars["lowest"]}]
+    names = [own | {"places": stars["lowest"], "isAnAnswer": True}]
     for name in landmark_names(surface.unconstrained, view):
         inside = [p for p in name["places"] if region.holds(np.array(p[: surface.size]))]
         if name["isMinimum"] and not inside:

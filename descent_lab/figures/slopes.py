@@ -24,23 +24,35 @@ from landscapes.arrays import Array
 from landscapes.notation import letter
 
 _POINTS = 80  # spaced evenly, and as many again for a logarithmic axis
+_WORTH_SAYING = 0.03  # a margin, as a share of the rate
 _ROUND_BOWL = 1e-6  # a factor below this is 0, and has no slope to draw
 
 
-def factor_words(factor: float) -> str:
+def factor_words(factor: float, doubt: float = 0.0) -> str:
     """With enough digits to tell it from 1."""
     digits = min(max(2 - math.floor(math.log10(abs(1 - factor) or 1)), 3), 9)
-    return _("× {factor} a step", factor=f"{factor:.{digits}g}")
+    number = _doubted(factor, doubt, abs(1 - factor)) or f"{factor:.{digits}g}"
+    return _("× {factor} a step", factor=number)
+
+
+def _doubted(value: float, doubt: float, size: float) -> str:
+    """With its margin, and no digits beyond that; but only where the margin matters."""
+    if doubt <= _WORTH_SAYING * size:
+        return ""
+    decimals = max(-math.floor(math.log10(doubt)), 1)
+    return f"{value:.{decimals}f} ± {doubt:.{decimals}f}"
 
 
 def rate_words(rate: Rate) -> str:
     match rate.kind:
         case "linear":
-            return factor_words(rate.value)
-        case "power" if rate.value > 0:
-            return f"∝ 1/t^{rate.value:.2f}"
+            return factor_words(rate.value, rate.doubt)
         case "power":
-            return f"∝ t^{-rate.value:.2f}"
+            power = abs(rate.value)
+            number = _doubted(power, rate.doubt, power) or f"{power:.2f}"
+            return f"∝ {'1/' if rate.value > 0 else ''}tᵖ, p = {number}"
+        case "slowing":
+            return _("slows down")
         case "superlinear":
             return _("faster than linear")
         case "done":
@@ -50,12 +62,11 @@ def rate_words(rate: Rate) -> str:
     return ""
 
 
-def measured_words(scene: Scene) -> list[str]:
+def measured_rates(scene: Scene) -> list[Rate]:
     """For each run."""
     if not tends_to_zero(scene):
-        return [""] * len(scene.runs)
-    quantity = Quantity.of(scene)
-    return [rate_words(measured_rate(scene.setup, run, quantity)) for run in scene.runs]
+        return [Rate("unknown")] * len(scene.runs)
+    return [measured_rate(scene.setup, run, Quantity.of(scene)) for run in scene.runs]
 
 
 def reference_traces(scene: Scene, axes: Axes) -> list[Json]:
@@ -74,15 +85,15 @@ def reference_traces(scene: Scene, axes: Axes) -> list[Json]:
     slopes = {}
     for name, power in (("1/t", 1), ("1/t²", 2)):
         t = steps_until(depth ** (-1 / power) - 1)
-        slopes[name] = t, (t + 1) ** -power
-    for name, factor in _best_factors(scene).items():
+        slopes[name] = f"power{power}", t, (t + 1) ** -power
+    for number, (name, factor) in enumerate(_best_factors(scene).items()):
         t = steps_until(math.log(depth) / math.log(factor))
-        slopes[f"{name}: {factor_words(factor)}"] = t, factor**t
+        slopes[f"{name}: {factor_words(factor)}"] = f"theory{number}", t, factor**t
     line = {"color": style.MUTED, "width": "var(--thin)", "dash": "6px,4px"}
     return [
         {"type": "scatter", "mode": "lines", "name": name, "line": line, "hoverinfo": "skip"}
-        | {"x": (axes.shift + t).tolist(), "y": (values[0] * shares).tolist()}
-        for name, (t, shares) in slopes.items()
+        | {"uid": uid, "x": (axes.shift + t).tolist(), "y": (values[0] * shares).tolist()}
+        for name, (uid, t, shares) in slopes.items()
     ]
 
 
@@ -113,8 +124,10 @@ def curve_notes(scene: Scene) -> list[str]:
         notes.append(_("The Hessian’s largest eigenvalue."))
         if any(run.optimizer.heavy_ball for run in scene.runs):
             notes.append(_("Dotted: its stable limit, 2/α, or (2 + 2β)/α with momentum."))
-        if scene.landscape.size > 2:
-            notes.append(_("It is measured at up to {count} steps.", count=MEASURED_ROWS))
+        if scene.landscape.size > 2 and scene.steps >= MEASURED_ROWS:
+            notes.append(
+                _("It is measured at {count} steps spread over the run.", count=MEASURED_ROWS)
+            )
     if scene.across == "evaluations":
         notes.append(
             _("A line search counts as 1 more, a Hessian as 2, and a mini-batch as its share.")

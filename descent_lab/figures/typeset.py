@@ -4,6 +4,7 @@ import ast
 import html
 import re
 from collections.abc import Callable
+from functools import reduce
 
 from descent_lab import engine
 from descent_lab.language import _
@@ -240,9 +241,16 @@ def rule_lines(rule: Rule) -> list[str]:
 
 
 @engine.remembered()
-def formula_lines(formula: Formula) -> list[str]:
+def formula_lines(formula: Formula, is_penalised: bool) -> list[str]:
     head = "<mi>L</mi>" + _fenced("<mo>,</mo>".join(map(symbol, formula.variables)))
+    tree = formula.tree
+    if is_penalised:
+        sizes: list[ast.expr] = [
+            ast.Call(ast.Name("abs"), [ast.Name(name)]) for name in formula.variables
+        ]
+        total = reduce(lambda left, right: ast.BinOp(left, ast.Add(), right), sizes)
+        tree = ast.BinOp(tree, ast.Add(), ast.BinOp(ast.Name("λ"), ast.Mult(), total))
     return [
-        equation(head, "=", formula.tree),
-        *(equation(symbol(name), "=", tree) for name, tree in formula.definitions),
+        equation(head, "=", tree),
+        *(equation(symbol(name), "=", part) for name, part in formula.definitions),
     ]

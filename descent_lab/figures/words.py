@@ -41,7 +41,11 @@ def run_labels(scene: Scene) -> list[str]:
             for name, value in run.knobs
             if any(twin[name] != value for twin in twins)
         ]
-        settings += own_effect_words(run)
+        varied = dict.fromkeys(name for twin in twins for name, _value in twin.effects)
+        usual = vars(scene.effects) | {
+            BATCH_SIZE: scene.landscape.fit and scene.landscape.fit.batch
+        }
+        settings += [_effect_words(name, (usual | dict(run.effects))[name]) for name in varied]
         name = [_run_name(run)] if len(twins) < len(scene.runs) else []
         labels.append(", ".join([*name, *settings]) if settings else numbered)
     return labels

@@ -67,7 +67,7 @@ def setup_values(showing: Showing) -> Values:
     return {
         "scene": scene,
         "surface": surface,
-        "as_read": [] if surface.key else typeset.formula_lines(surface.formula),
+        "as_read": [] if surface.key else typeset.formula_lines(surface.formula, surface.l1 > 0),
         "note": formula_note(surface),
         "sliders": [(slider, _(p.word)) for p, slider in pairs if p.scale != "switch"],
         "penalty": sliders.penalty_slider(scene) if _is_about_a_penalty(scene) else None,
@@ -140,7 +140,7 @@ def rule_values(scene: Scene) -> Values:
         "state": state,
         "sameness": sameness(optimizer),
         "surface": surface,
-        "formula": typeset.formula_lines(surface.formula) if surface.key else [],
+        "formula": typeset.formula_lines(surface.formula, surface.l1 > 0) if surface.key else [],
     }
 
 

@@ -29,7 +29,8 @@ def prose(text: str) -> Markup:
 
 
 def _plain(text: str) -> Markup:
-    return Markup("<br>").join(text.replace("\\$", "$").split("\n"))
+    unbroken = text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+    return Markup("<br>").join(unbroken.replace("\\$", "$").split("\n"))
 
 
 def _typeset(latex: str) -> Markup | None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from descent_lab import lessons
 from descent_lab.experiments.spread import SEED_COUNT, has_a_spread
-from descent_lab.figures import fit, words
+from descent_lab.figures import fit, outcomes, words
 from descent_lab.figures.curve import curve_names
 from descent_lab.figures.parts import Part
 from descent_lab.figures.slopes import curve_notes
@@ -33,7 +33,7 @@ def regions(showing: Showing) -> dict[str, Part]:
         "badge": _badge(showing),
         "lesson": _lesson(showing),
         "dialog": dialog_values(showing),
-        "summary": {"words": words.summary(scene)},
+        "summary": {"words": outcomes.summary(scene)},
         "fits": _fits(scene),
     }
     # These hold nothing of the visitor's files, and no knob changes them.

@@ -40,7 +40,11 @@ class Slider:
 
 def knob_sliders(scene: Scene, index: int) -> list[Slider]:
     run, slot = scene.runs[index], scene.slots[index]
-    known = curvature(scene.landscape) if run.optimizer.heavy_ball else None
+    # A mini-batch can be far more curved than the whole loss, so its run has no such limit.
+    has_a_limit = run.optimizer.heavy_ball and not (
+        (fit := scene.setup.of(run).landscape.fit) and 0 < fit.batch < len(fit.x)
+    )
+    known = curvature(scene.landscape) if has_a_limit else None
     limits = {"alpha": known.limit(dict(run.knobs).get("beta", 0))} if known else {}
     return [
         Slider(

@@ -145,7 +145,7 @@ def _is_plain(column: Column, cells: list[str]) -> bool:
     """Whether most of its filled cells are numbers without a unit."""
     every = max(len(cells) // SAMPLE, 1)
     nans = sum(cell.lower() == "nan" for cell in cells[::every])
-    numbers = np.isfinite(column.values[::every]).sum() + nans
+    numbers = int(np.isfinite(column.values[::every]).sum()) + nans
     return not column.unit and 2 * numbers > sum(map(bool, cells[::every]))
 
 

@@ -78,7 +78,7 @@ def suited_region(surface: Surface, kind: str) -> Region:
     return REGIONS[kind]((rounded(_SHORT * reach if reach > least else 3 * least, 2),))
 
 
-def carried_over(old: Surface, new: Surface) -> Surface:
+def carried_over(old: Surface, new: Surface, *, needs_region: bool) -> Surface:
     """The new surface with the old one's penalty, and with its region if that can be seen there."""
     if new.size > 2:
         return new
@@ -87,7 +87,7 @@ def carried_over(old: Surface, new: Surface) -> Surface:
         old.size == new.size
         and ((bounds[:, :1] <= region.corners) & (region.corners <= bounds[:, 1:])).all(0).any()
     ):
-        region = suited_region(new.unconstrained, region.kind)
+        region = suited_region(new.unconstrained, region.kind) if needs_region else None
     return new.under(region, old.l1)
 
 

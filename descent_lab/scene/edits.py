@@ -9,6 +9,7 @@ from descent_lab.scene.fields import FIELDS, read_knob, read_optimizer, read_par
 from descent_lab.scene.fields.of_constraints import missing_region
 from descent_lab.scene.model import MOST_RUNS, Run, Scene
 from descent_lab.scene.reading import assignments, number, show, whole
+from descent_lab.scene.retyping import retyped
 from descent_lab.scene.starts import showing_the_start, with_another_start
 from descent_lab.scene.training import schedule_fault
 from descent_lab.scene.undo import undoable, undone
@@ -45,8 +46,8 @@ def _with_any_region_needed(before: Scene, after: Scene) -> Scene:
 
 def _apply(scene: Scene, name: str, text: str) -> Scene:
     match name.split("."):
-        case ["formula"] if not text.strip():
-            return scene
+        case ["formula"]:
+            return retyped(scene, text) if text.strip() else scene
         case ["select"]:
             index = _index(scene, text, first=1)
             return scene if index is None else replace(scene, selected=index)
@@ -73,6 +74,8 @@ def _apply(scene: Scene, name: str, text: str) -> Scene:
         case ["start" | "view" as field, place]:
             values = list(getattr(scene, field))
             values[whole(place, field, (0, len(values) - 1))] = number(text, field)
+            if field == "view" and scene.landscape.size == 1 and place in ("0", "1"):
+                values = values[:2]  # a graph's height follows its width
             changed = _apply(scene, field, ";".join(map(show, values)))
             return showing_the_start(changed) if field == "start" else changed
         case ["within", *control] if region := scene.landscape.region:

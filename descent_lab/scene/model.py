@@ -13,6 +13,7 @@ from descent_lab.scene.runs import Run as Run
 from landscapes import SURFACES, Surface, View
 from landscapes.regression import Dataset
 from optim import OPTIMIZERS, Effects, Optimizer
+from optim.constraints import needs_a_region
 from optim.effects import PLAIN
 from optim.knobs import ALPHA
 
@@ -187,9 +188,10 @@ class Scene:
             alpha = alpha if keys.count(run.key) > 1 else new.alpha
             return moved.with_alpha(min(alpha, ALPHA.limits[1]))
 
+        needs_region = any(needs_a_region(run.optimizer.rule) for run in self.runs)
         moved = replace(
             self,
-            landscape=carried_over(self.landscape, surface),
+            landscape=carried_over(self.landscape, surface, needs_region=needs_region),
             start=surface.preset.start,
             steps=surface.preset.steps,
             view=surface.view,

@@ -16,7 +16,7 @@ _BACKTRACKING = (
 CURVATURE = (
     Optimizer(
         key="line-search",
-        label="Line search",
+        label="Backtracking",
         rule=Rule.written("""
             g = grad(theta)
             a = search(theta, g, -g, alpha, c, rho)

@@ -28,10 +28,10 @@ def test_a_typed_formula_in_one_variable_becomes_a_graph_and_back(visit):
     lab = visit()
     lab.type("formula", "x^2")
     assert len(lab.numbers("start")) == 1
-    assert {"tangent", "minimum"} <= set(labels(lab))
+    assert {"first tangent", "minimum"} <= set(labels(lab))
     lab.type("formula", "x^2 + y^2")
     assert len(lab.numbers("start")) == 2
-    assert "tangent" not in labels(lab)
+    assert "first tangent" not in labels(lab)
 
 
 def test_the_start_stays_on_the_curve_wherever_the_hand_goes(visit):

@@ -121,7 +121,7 @@ def test_evaluating_the_displayed_rule_gives_the_path(key):
 
 @each_surface
 def test_evaluating_the_displayed_formula_gives_the_surface(surface):
-    loss, *definitions = map(as_python, formula_lines(surface.formula))
+    loss, *definitions = map(as_python, formula_lines(surface.formula, False))
     letters = {"kappa": "κ", "phi": "φ"}
     state = {letters[p.name]: p.value for p in surface.parameters}
     state |= {"x": 0.7, "y": -0.4, "π": np.pi}

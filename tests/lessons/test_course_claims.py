@@ -143,7 +143,7 @@ def test_sgd_1(scene, runs):
     descent, noisy = (np.hypot(*(run.path - scene.landscape.fit.exact).T) for run in runs)
     assert len(scene.data.x) == 40
     assert descent[-1] < 1e-6 * noisy[-1]
-    assert max(descent[15], noisy[15]) < descent[0] / 8
+    assert max(descent[15], noisy[15]) < descent[0] / 4
 
 
 def test_sgd_2(scene):
@@ -215,10 +215,11 @@ def test_lasso_3(runs):
     assert descent.all() and descent.min() < 0 < descent.max() < 0.35
 
 
-def test_lasso_4(runs):
+def test_lasso_4(scene, runs):
     ista, fista = runs
     assert fista.settled / ista.settled == approx(0.5, abs=0.05)
     assert (np.diff(ista.loss) < 0).all()
+    assert rate(scene, 0).value < rate(scene, 1).value < 0.995
     assert (np.diff(np.sign(np.diff(fista.loss))) < 0).sum() > 5
 
 

@@ -118,7 +118,7 @@ def test_a_run_of_five_steps_can_be_read_beside_one_of_five_thousand():
 
 def test_a_curve_that_leaves_the_plot_says_so():
     figure = show("bowl", "gd:alpha=0.5", "gd:alpha=1.3", "gd:alpha=0.01", mode="curve").figure()
-    assert [note.text for note in figure.layout.annotations] == ["↓ reaches 0", "↑ off the plot"]
+    assert [note.text for note in figure.layout.annotations] == ["↓ reaches 0", "↑ above the plot"]
 
 
 def test_sharpness_beside_its_limit():

@@ -140,7 +140,7 @@ def _joined(anchor: Cells, others: list[Cells], *, before: bool) -> Cells:
             continue
         following = np.searchsorted(other[:, 0], anchor[:, 0])
         counts = np.diff(following, prepend=0) if before else np.diff(following, append=len(other))
-        for n in range(min(counts.min(), _MOST_LINES_A_STEP)):
+        for n in range(min(int(counts.min()), _MOST_LINES_A_STEP)):
             parts.append(other[following - 1 - n if before else following + n])
     return np.hstack(sorted(parts, key=lambda part: part[0, 0]))
 

@@ -13,6 +13,7 @@ from descent_lab.scene.model import (
 )
 from descent_lab.scene.modes import MODES
 from descent_lab.scene.reading import choice
+from descent_lab.scene.starts import showing_the_start
 from landscapes.graph_framing import graph_view
 
 
@@ -36,7 +37,7 @@ def _in_two_variables(scene: Scene) -> Scene:
 
 def read_view(scene: Scene, text: str) -> Scene:
     if text == "home":
-        return replace(scene, view=scene.landscape.view)
+        return showing_the_start(replace(scene, view=scene.landscape.view))
     is_of_x_alone = scene.landscape.size == 1 and len(re.findall(r"[^,;\s]+", text)) == 2
     left, right, *rest = reading.numbers(text, "view", "-2,2" if is_of_x_alone else "-2,2,-1,3")
     bottom, top = rest or (graph_view(scene.landscape, left, right)[2:] if left < right else (0, 0))

@@ -6,7 +6,7 @@ from descent_lab.figures.curve_panel import draw_curve
 from descent_lab.figures.drawing import Box, Drawing
 from descent_lab.figures.panels import add_key
 from descent_lab.figures.parts import Part
-from descent_lab.figures.slopes import curve_notes, factor_words, measured_words
+from descent_lab.figures.slopes import curve_notes, factor_words, measured_rates, rate_words
 from descent_lab.figures.words import run_names
 from descent_lab.language import _
 from descent_lab.scene import Scene
@@ -26,7 +26,7 @@ def _draw(showing: Showing, drawing: Drawing, box: Box) -> None:
 
 def _labelled_rates(scene: Scene) -> list[str]:
     """On the picture, they stand beside the reference slopes."""
-    return measured_words(scene) if scene.slopes else [""] * len(scene.runs)
+    return list(map(rate_words, measured_rates(scene))) if scene.slopes else [""] * len(scene.runs)
 
 
 def _parts(showing: Showing) -> dict[str, Part]:
@@ -45,13 +45,14 @@ def _dotted(scene: Scene, run: Run) -> str:
 def _card(showing: Showing) -> Card:
     scene, has_rates = showing.scene, tends_to_zero(showing.scene)
     theory = [rate_in_theory(scene, run) if has_rates else None for run in scene.runs]
+    rates = measured_rates(scene)
     scales = [("auto", _("auto")), ("linear", _("linear")), ("log", _("log"))]
     values = {
         "scene": scene,
         "curves": [(key, curve_names()[key]) for key in curves_for(scene.landscape)],
         "choices": [
-            ("yscale", _("Up"), scales),
-            ("xscale", _("Across"), scales),
+            ("yscale", _("y axis"), scales),
+            ("xscale", _("x axis"), scales),
             ("across", _("Count"), [("steps", _("steps")), ("evaluations", _("evaluations"))]),
         ],
         "notes": curve_notes(scene),
@@ -60,7 +61,8 @@ def _card(showing: Showing) -> Card:
             zip(
                 scene.slots,
                 run_names(scene),
-                measured_words(scene),
+                map(rate_words, rates),
+                [rate.steps for rate in rates],
                 ["" if factor is None else factor_words(factor) for factor in theory],
                 strict=True,
             )

@@ -44,7 +44,7 @@ def _tune(scene: Scene, _files: Files, _control: list[str], _text: str) -> Scene
 RACE = View(
     key="race",
     label="Who wins?",
-    line="A fair race, in which every run is tuned.",
+    line="The results side by side, and tuning for a fair race.",
     folder="race",
     applies=one_or_two_parameters,
     draw=contour.draw,

@@ -97,7 +97,7 @@ def _gradient_numbers(setup: Setup, found: Anatomy) -> dict[str, Array]:
         if setup.effects.noise:
             own |= {"noise": asked.noise, "noisy": noisy}
         if setup.effects.clip:
-            own |= {"length": np.hypot.reduce(noisy, axis=0)}
+            own |= {"length": np.asarray(np.hypot.reduce(noisy, axis=0))}
         numbers |= {f"{name}.{call}": values for name, values in own.items()}
     return numbers
 

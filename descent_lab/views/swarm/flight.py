@@ -53,7 +53,8 @@ class Flight:
 
     def points(self) -> Array:
         corner = np.array(self.view[::2])[:, None]
-        return np.where(self.places == _GONE, np.nan, corner + self.grain * self.places)
+        points: Array = corner + self.grain * self.places
+        return np.where(self.places == _GONE, np.nan, points)
 
 
 def _grain(view: View) -> float:

@@ -219,7 +219,7 @@ export class ContourView {
     this.#layer.classList.toggle("midway", !finished);
     const sheet = this.#sheet;
     sheet.clear(this.plot.width, this.plot.height);
-    this.modelLabels = this.graph ? this.#drawOnGraph(this.graph, finished ? 0 : Math.floor(time)) : [];
+    this.modelLabels = this.graph ? this.#drawOnGraph(this.graph, time, finished) : [];
     sheet.pen.globalAlpha = finished ? 1 : FADED;
     const isSecret = ["predict", "watch"].includes(this.#page.lesson.phase);
     if (this.plot.sketching && (finished || !isSecret))
@@ -227,20 +227,34 @@ export class ContourView {
     sheet.pen.globalAlpha = 1;
     if (!finished) drawTrails(sheet, this.trails, time, false);
     if (finished) for (const trail of this.trails) trail.drawCloud(sheet);
+    this.region.draw(this.plot, this.panels); // its stars wait for a prediction
     this.#names.place(this, time);
   }
 
-  /** The selected run's tangent, and each parabola. Gives their labels. @param {Json} graph @param {number} step */
-  #drawOnGraph(graph, step) {
+  /**
+   * The selected run's tangent, and each parabola: those that led to the latest hop, and in the
+   * end those of the start. Gives their labels.
+   * @param {Json} graph @param {number} time @param {boolean} finished
+   */
+  #drawOnGraph(graph, time, finished) {
     const { paths, facts, theme, lesson } = this.#page;
     for (const panel of hasPlotly() ? [] : this.panels)
       sketchGraph(this.#sheet, panel, graph, theme.paint(graph.line));
     const isShown = (/** @type {Path} */ { data, x }) =>
       x.length > 0 &&
       (data.curvature ? lesson.phase !== "predict" : this.split || data === paths[facts.selected].data);
-    return this.trails
-      .filter(({ path }) => isShown(path))
-      .map((trail) => drawLocalModel(this.#sheet, trail, Math.min(step, trail.path.x.length - 1), graph));
+    const row = finished ? 0 : Math.max(Math.ceil(time) - 1, 0);
+    const words = finished ? graph.words.ofTheStart : graph.words.ofAStep;
+    const shown = this.trails.filter(({ path }) => isShown(path));
+    // At the start, all of a panel's parabolas are one.
+    const kindOf = (/** @type {Trail} */ { path }) => Boolean(path.data.curvature);
+    return shown
+      .filter(
+        (trail, i) => row || this.split || i === shown.findIndex((other) => kindOf(other) === kindOf(trail)),
+      )
+      .map((trail) =>
+        drawLocalModel(this.#sheet, trail, Math.min(row, trail.path.x.length - 1), { ...graph, words }),
+      );
   }
 
   /** The ground that was between the fingers stays between them. @param {import("./pinch.js").Pinched} pinched */
@@ -292,7 +306,9 @@ export class ContourView {
     const panel = { ...this.panels[0], view };
     this.#view = /** @type {View} */ (view.map((bound, i) => rounded(panel, bound, i >> 1)));
     this.plot.outdated([]); // even if the server refuses this view, the figure has moved
-    this.#page.controls.send("view", this.#view.join(";"), { replaces: true });
+    // A graph's height follows its width, so that no zoom can lose the curve.
+    const bounds = this.#view.slice(0, this.graph ? 2 : 4);
+    this.#page.controls.send("view", bounds.join(";"), { replaces: true });
   }
 
   close() {

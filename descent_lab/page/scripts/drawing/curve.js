@@ -73,7 +73,7 @@ export class Curve {
     const data = [...references, ...bands.filter((band) => band.x.length), ...lines];
     this.#plot.drawFitted(layout.margin, (margin) => {
       this.#panel = marginPanel(this.#plot, margin, view);
-      return { data: data.map((trace, i) => ({ uid: `slope${i}`, ...trace })), layout };
+      return { data, layout };
     });
     this.#traffic = undefined;
     this.frame(player.time, player.finished);
@@ -249,11 +249,14 @@ export class Curve {
         { text, kind: this.isMain ? "run" : "remark", colour: look.colour, points: [point], radius, panel },
       ];
     });
-    const references = this.isMain ? this.#axes.references : [];
+    const isAsked = lesson.phase === "predict";
+    const references = (this.isMain ? this.#axes.references : []).filter(
+      (/** @type {Json} */ { uid }) => !(isAsked && uid.startsWith("theory")),
+    );
     const slopes = references.map((/** @type {Json} */ { x, y }) =>
       x.map((/** @type {number} */ across, /** @type {number} */ i) => this.#pixel(across, y[i])),
     );
-    for (const line of this.isMain ? this.#lines().filter(({ isSecond }) => isSecond) : []) {
+    for (const line of this.isMain && !isAsked ? this.#lines().filter(({ isSecond }) => isSecond) : []) {
       const points = alongTheEnd(this.#pixels(line, Number.POSITIVE_INFINITY));
       const text = parts.captions.seconds[line.run];
       labels.push({ text, kind: "aside", colour: line.look.colour, points, radius: 0, panel });

@@ -27,7 +27,7 @@ export class Names {
 
   /** @param {import("./contour.js").ContourView} view @param {number} time */
   place({ panels, trails, handles, split, plot, region, modelLabels }, time) {
-    const { parts, theme, player } = this.#page;
+    const { parts, theme, player, lesson } = this.#page;
     if (!this.#traffic) {
       this.#traffic = new Traffic(plot);
       for (const trail of trails) for (const corners of trail.pixels()) this.#traffic.add(corners);
@@ -52,7 +52,9 @@ export class Names {
       radius: star + RING,
       panel: first,
     };
-    const { names } = parts.region ?? parts.ground;
+    const names = (parts.region ?? parts.ground).names.filter(
+      (/** @type {Json} */ { isAnAnswer }) => !(isAnAnswer && lesson.phase === "predict"),
+    );
     const places = names.map((/** @type {Json} */ { text, places, isMinimum, isCrowd }) => ({
       text,
       kind: isMinimum ? "place" : "aside",

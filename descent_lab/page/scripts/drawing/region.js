@@ -27,9 +27,9 @@ export class RegionLayer {
 
   /** @param {import("./plot.js").Plot} plot @param {Panel[]} panels */
   draw(plot, panels) {
-    const { parts, theme, settled } = this.#page;
+    const { parts, theme, settled, lesson } = this.#page;
     const { region } = parts;
-    const basis = [region, theme.name, JSON.stringify(panels)];
+    const basis = [region, theme.name, JSON.stringify(panels), lesson.phase === "predict"];
     this.#panels = panels;
     if (settled || !region) this.#placeGrips(region);
     if (basis.every((item, i) => item === this.#basis[i]) || !(region || this.#sheet)) return;
@@ -43,7 +43,7 @@ export class RegionLayer {
 
   /** @param {Sheet} sheet @param {Panel} panel @param {Json} region */
   #paint(sheet, panel, { outline, stars, look }) {
-    const { theme, paths } = this.#page;
+    const { theme, paths, lesson } = this.#page;
     const { veil, line } = theme.paint(look);
     const edge = new Path2D();
     for (const [x, y] of outline) edge.lineTo(...toPixels(panel, x, y));
@@ -51,6 +51,7 @@ export class RegionLayer {
     outside.rect(panel.left, panel.top, panel.width, panel.height);
     Object.assign(sheet.pen, { fillStyle: veil }).fill(outside, "evenodd");
     sheet.stroke(edge, line);
+    if (lesson.phase === "predict") return; // the stars would give the answer away
     const star = { ...paths[0].look, outline: STAR, colour: line.color };
     for (const [places, size] of [
       [stars.lowest, "var(--star)"],
