@@ -21,8 +21,9 @@ _DEPTH = {2: 1e-14, 1: 1e-10}  # of a curve's highest value; below that, roundin
 _CLEAR_OF_ROUNDING = 1e-12  # of the least loss
 _FEWEST_ROWS, _BLOCKS = 4, 8
 _LAST, _SPURT, _SPURT_SHARE = 3, 2.5, 0.25  # steps; times the earlier pace; of the whole fall
-_LEVEL, _SCATTER = 1e-6, 6  # a fall is none if it is below this, or this many times its scatter
+_LEVEL, _SCATTER = 1e-6, 4  # a fall is none if it is below this, or this many times its scatter
 _LEVEL_IN_NOISE, _BETTER_IN_NOISE = 0.4, 2.5  # the mean of 30 seeds is still uneven
+_LATE_IN_NOISE = 1 / 8  # of the steps; so it is fitted from there, over a longer stretch
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ def measured_rate(setup: Setup, run: Run, quantity: Quantity) -> Rate:
 
 
 def _rate_of_the_mean(rows: NDArray[np.intp], mean: Array) -> Rate:
-    is_late = (rows >= rows.max(initial=0) / 4) & (rows > 0) & np.isfinite(np.log(mean))
+    is_late = (
+        (rows >= _LATE_IN_NOISE * rows.max(initial=0)) & (rows > 0) & np.isfinite(np.log(mean))
+    )
     if is_late.sum() < _BLOCKS:
         return Rate("unknown")
     blocks = np.array_split(np.array([rows[is_late], np.log(mean[is_late])]), _BLOCKS, axis=1)

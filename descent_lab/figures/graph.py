@@ -97,6 +97,9 @@ def hops(points: Array, view: View) -> Array:
     across, up = np.moveaxis(moves / size, -1, 0)
     bulge = np.minimum(_ARCH, _HIGHEST_ARCH / np.hypot(across, up)) * np.where(across < 0, -1, 1)
     skywards = np.nan_to_num(np.stack([-up, across], axis=-1) * bulge[..., None] * size)
+    # One that leaves the view is straight, so that it leaves where its arrowhead is.
+    ends, (low, high) = points[1 : count + 1], np.reshape(view, (2, 2)).T
+    skywards[((ends < low) | (ends > high)).any(axis=1)] = 0
     # An arch that swung beyond either end would look like an overshoot.
     leeway = np.abs(moves[..., 0]) / 4
     skywards[..., 0] = np.clip(skywards[..., 0], -leeway, leeway)

@@ -28,8 +28,8 @@ class Lab:
     def reach(self, selector):
         """The element, after opening the fold or the menu that it is in, as a visitor would."""
         element = self[selector].first
-        for opener in self[f"details:not([open]):has({selector}) > summary"].all():
-            opener.click()
+        while (openers := self[f"details:not([open]):has({selector}) > summary"]).count():
+            openers.first.click()
         if not element.is_visible():
             self[f".menu:has({selector}) > [data-menu]"].first.click()
         return element

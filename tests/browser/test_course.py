@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_picture import distance, labels
-from tests.harness import PHONE
+from tests.harness import PHONE, PROJECTOR
 
 OFF_CENTRE = "formula=(x-3)^2+(y-4)^2&view=-5,5,-5,5&start=-1,0&steps=60&opt=gd:alpha=0.1"
 
@@ -63,12 +63,12 @@ def test_the_curve_measures_the_rate_that_theory_gives(visit):
 def test_one_run_gets_its_own_noise_and_schedule(visit):
     lab = visit("formula=x^2+y^2&start=1,1&steps=20&opt=gd:alpha=0.1&opt=gd:alpha=0.1")
     plain, _twin = lab.paths()
-    lab.choose("knob.2.anneal", "A formula in t")
-    type_schedule(lab, "knob.2.anneal", "1/t")
+    lab.choose("knob.1.anneal", "A formula in t")
+    type_schedule(lab, "knob.1.anneal", "1/t")
     first, second = lab.paths()
     assert first == plain
     assert second[2][0] == pytest.approx((1 - 0.2) * (1 - 0.1))
-    lab.type("knob.2.noise", "0.5")
+    lab.type("knob.1.noise", "0.5")
     assert "SGD" in labels(lab)
     lab.press("spread")
     assert lab.field("spread") == ["1"]
@@ -93,14 +93,42 @@ def test_a_disc_is_resized_by_hand_and_the_run_follows(visit):
     assert lab.numbers("start") == [-1, 0]
 
 
-def test_each_minimum_is_named_beside_its_own_star(visit):
-    lab = visit("surface=booth&within=diamond:2&opt=gd&opt=frank-wolfe", **PHONE)
+@pytest.mark.parametrize("screen", [PHONE, PROJECTOR], ids=["phone", "projector"])
+def test_each_minimum_is_named_level_with_its_own_star_or_nearer_to_it(visit, screen):
+    lab = visit("surface=booth&within=diamond:2&opt=gd&opt=frank-wolfe", **screen)
     box = lab[".stage .label"].get_by_text("constrained minimum").bounding_box()
-    assert distance(box, lab.pixel(0, 2)) <= distance(box, lab.pixel(1, 3)) + 3
+    own, free = lab.pixel(0, 2), lab.pixel(1, 3)
+    is_level = abs(box["y"] + box["height"] / 2 - own[1]) < 2
+    assert is_level or distance(box, own) < distance(box, free)
 
 
 def test_frank_wolfe_brings_a_region_with_it(visit):
     lab = visit(OFF_CENTRE)
-    lab.choose("opt.1", "frank-wolfe")
+    lab.choose("run.0", "frank-wolfe")
     radius = float(lab.field("within")[0].removeprefix("diamond:"))
     assert np.abs(lab.paths()[0][1]).sum() == pytest.approx(radius)
+
+
+def test_zooming_in_on_a_graph_keeps_its_curve_in_view(visit):
+    lab = visit("formula=x^2")
+    for _click in range(3):
+        lab['[data-zoom="0.6"]'].click()
+        lab.settle()
+    left, right, bottom, top = lab.ranges()
+    assert right - left < 1.5
+    assert bottom < 0 < top < 1
+
+
+def test_the_view_can_be_fitted_to_the_paths(visit):
+    lab = visit("formula=x^2&start=2&steps=10&opt=gd:alpha=1.1")
+    lab.press("show-paths")
+    assert lab.ranges()[1] > 2 * 1.2**10
+
+
+def test_a_lesson_keeps_its_answer_until_the_prediction_is_made(visit):
+    lab = visit("lesson=projection&page=4")
+    assert "constrained minimum" not in labels(lab)
+    expect(lab["[data-testid=misfit]"]).to_be_hidden()
+    lab["[data-reveal]"].click()
+    expect(lab["[data-testid=misfit]"]).to_be_visible()
+    expect(lab[".stage .label"].get_by_text("constrained minimum")).to_be_visible()

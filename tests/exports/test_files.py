@@ -11,6 +11,7 @@ from optim import OPTIMIZERS
 from tests.harness import ROOT, needs
 
 KEYS = [key for key in OPTIMIZERS if key != "frank-wolfe"]  # which needs a region
+BEYOND_TORCH = ("--within", "--l1", "(t+", ":batch")  # such runs use this project's own loop
 ARGUMENTS = {"max": "x,y", "min": "x,y", "atan2": "x,y", "acosh": "2+y"}
 EVERY_FUNCTION = "+".join(f"{name}({ARGUMENTS.get(name, 'x/2')})" for name in FUNCTIONS)
 
@@ -54,7 +55,8 @@ def test_the_script_prints_the_final_points(cli, tmp_path, options):
         assert name == run["opt"].partition(":")[0]
         assert list(map(float, point)) == pytest.approx(run["path"][-1], rel=1e-8, abs=1e-9)
     in_torch = sum(bool(OPTIMIZERS[run["opt"].partition(":")[0]].torch) for run in runs)
-    assert source.count("torch.optim.") == in_torch
+    if not any(word in " ".join(options) for word in BEYOND_TORCH):
+        assert source.count("torch.optim.") == in_torch
 
 
 @pytest.mark.parametrize(

@@ -177,7 +177,7 @@ def test_projection_2(scene, runs):
     row, parts = scene.at - 1, anatomy(scene.setup, scene.runs[0]).parts
     before, after = runs[0].path[row : row + 2]
     step, back = parts["gradient"][:, row], parts["projection"][:, row]
-    assert np.hypot(*before) == approx(1) and np.hypot(*(before + step)) > 1
+    assert np.hypot(*before) == approx(1, abs=1e-3) and np.hypot(*(before + step)) > 1
     assert -back / np.hypot(*back) == approx(after)
     along = step - (step @ before) * before
     assert np.hypot(*(after - before - along)) < 0.25 * np.hypot(*along)

@@ -205,3 +205,9 @@ def test_resizing_leaves_the_ground_alone():
 def test_the_constraint_and_the_penalty_stay_while_the_formula_is_edited():
     scene = edit(read_link("formula=x^2+y^2&within=disc:1&l1=2"), "formula", "(x-1)^2+y^2")
     assert (scene.landscape.region, scene.landscape.l1) == (Disc((1,)), 2)
+
+
+def test_ista_says_that_it_cannot_see_a_penalty_in_the_formula():
+    typed, given = (read_link(f"formula=(x-2)^2+y^2{rest}") for rest in ("+|x|+|y|", "&l1=1"))
+    assert "set λ" in misfit_words(typed.landscape, OPTIMIZERS["ista"])
+    assert not misfit_words(given.landscape, OPTIMIZERS["ista"])

@@ -8,10 +8,12 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 from descent_lab.experiments import maps
+from descent_lab.experiments.framing import showing_the_paths
 from descent_lab.experiments.paths import traces
 from descent_lab.experiments.terrain import landmarks, minima
 from descent_lab.figures import graph
 from descent_lab.figures.arrays import unpack
+from descent_lab.figures.graph import hops
 from descent_lab.scene import edit, read_link, write_link
 from tests.figures.test_figures import ask
 
@@ -156,3 +158,23 @@ def test_a_link_opens_on_a_view_that_holds_its_start(link, points):
 def test_a_view_that_is_given_or_holds_the_start_stays():
     assert read_link("surface=bowl&start=10,-7&view=-1,1,-1,1").view == (-1, 1, -1, 1)
     assert read_link("surface=bowl&start=1,1").view == (-2, 2, -2, 2)
+
+
+def test_a_graphs_height_follows_a_typed_width():
+    scene = edit(edit(read_link("formula=x^2"), "view.0", "-70"), "view.1", "70")
+    assert scene.view[2] < 0 and scene.view[3] > 60**2
+
+
+def test_the_usual_view_still_holds_the_start():
+    assert edit(read_link("formula=x^2&start=10&view=9,11"), "view", "home").view[1] > 10
+
+
+def test_the_view_can_be_fitted_to_a_run_that_climbs_out():
+    scene = showing_the_paths(read_link("formula=x^2&start=10&steps=10&opt=gd:alpha=1.1"))
+    left, right, _bottom, top = scene.view
+    assert left < -10 * 1.2**9 and right > 10 * 1.2**10 and top > 100 * 1.2**20
+
+
+def test_an_arch_never_swings_beyond_its_hop():
+    points = np.array([[0.0, 9], [0.1, 1], [0.3, 0]])
+    assert (np.diff(hops(points, (-3, 3, -1, 10))[:, 0]) >= 0).all()

@@ -12,7 +12,7 @@ from descent_lab.experiments.curves import Quantity, series
 from descent_lab.experiments.least_loss import least_loss
 from descent_lab.experiments.paths import traces
 from descent_lab.experiments.sharpness import sampled_sharpness
-from descent_lab.figures.slopes import curve_notes
+from descent_lab.figures.slopes import curve_notes, rate_words
 from descent_lab.scene import read_link
 from descent_lab.views import VIEWS
 from landscapes import SURFACES
@@ -78,6 +78,22 @@ def test_the_measured_rate(link, kind, value):
     assert value is None or rate.value == approx(value, rel=0.01)
     if kind == "linear":
         assert rate_in_theory(scene, scene.runs[0]) == approx(value)
+
+
+@pytest.mark.parametrize("steps", [400, 1000, 2000, 5000])
+def test_sgd_at_a_constant_rate_is_never_given_a_power_of_t(steps):
+    scene = read_link(f"surface=line-fit&steps={steps}&opt=gd:alpha=0.005,batch=1&curve=gap")
+    assert measured_rate(scene.setup, scene.runs[0], Quantity.of(scene)).kind != "power"
+
+
+def test_a_noisy_rate_has_a_margin_that_mostly_reaches_the_truth():
+    """The floor of noise is in proportion to α, which falls as 1/√t."""
+    link = "formula=x^2+2y^2&steps=1000&noise=1&opt=gd:alpha=0.1&anneal=(1+0.1t)^(-0.5)"
+    scenes = [read_link(f"{link}&seed={seed}") for seed in range(0, 1000, 50)]
+    rates = [measured_rate(scene.setup, scene.runs[0], Quantity.of(scene)) for scene in scenes]
+    assert {(rate.kind, rate.steps[1]) for rate in rates} == {("power", 1000)}
+    assert np.mean([abs(rate.value - 0.5) <= rate.doubt < 0.2 for rate in rates]) >= 0.8
+    assert "±" in rate_words(rates[0])
 
 
 def test_the_reference_slopes_are_those_of_theory():

@@ -134,7 +134,11 @@ export class Curve {
 
   /** @param {Line} line */
   #stroke({ look, isSecond }) {
-    return { ...(this.isMain ? look.line : look.curve).line, dash: isSecond ? look.dotted : undefined };
+    const { line } = this.isMain ? look.line : look.curve;
+    if (!isSecond) return { ...line, dash: undefined };
+    // A lone run's dotted line needs no colour to tell whose it is, and shows better without.
+    const color = this.#paths.length === 1 ? this.#page.theme.paint("var(--ink)") : line.color;
+    return { ...line, color, dash: look.dotted };
   }
 
   /** Its outline: there along its lower edge, and back along its upper one. @param {number} run */
