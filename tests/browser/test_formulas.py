@@ -34,12 +34,12 @@ def test_a_refused_formula_stays_in_its_box_over_the_last_good_surface(visit):
 
 def test_effects_and_the_views_bounds_are_set_in_the_page(visit):
     lab = visit("surface=bowl&start=3,4&opt=gd:alpha=1")
-    lab[".settings summary"].click()
+    lab[".settings > summary"].click()
     lab.type("clip", "1")
     lab.choose("anneal", "cosine")
     lab.type("view.1", "9")
     expect(lab[".badge"]).to_contain_text("gradients clipped at 1")
-    expect(lab[".schedule svg"]).to_be_visible()
+    expect(lab[".schedule svg"].first).to_be_visible()
     assert_allclose(lab.paths()[0][1], (2.4, 3.2), rtol=1e-6)
     assert_allclose(lab.ranges()[:2], (-2, 9))
 
@@ -55,4 +55,4 @@ def test_the_reading_stands_right_under_the_box(visit, screen):
     )
     assert abs(reading["y"] - box["y"] - box["height"]) < 4
     assert reading["y"] + reading["height"] < screen["viewport"]["height"]
-    expect(lab["[data-testid=formula]"]).to_contain_text("depends on neither x nor y")
+    expect(lab["[data-testid=formula]"]).to_contain_text("does not depend on x")

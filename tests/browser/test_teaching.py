@@ -197,7 +197,7 @@ def test_axe_finds_nothing_serious(visit, theme):
 
     scan()
     lab["[data-reveal]"].click()
-    lab[".settings summary"].click()
+    lab[".settings > summary"].click()
     for mode in ("contour", "3d", "swarm", "step", "rates", "race", "check"):
         lab.press("mode", mode)
         scan()

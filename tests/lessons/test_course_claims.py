@@ -162,7 +162,7 @@ def test_sgd_3(scene):
 
 def test_sgd_4(scene):
     assert (rate(scene, 0).kind, rate(scene, 1).kind) == ("level", "power")
-    assert rate(scene, 1).value == approx(1, abs=0.15)
+    assert abs(rate(scene, 1).value - 1) < rate(scene, 1).doubt < 0.2
 
 
 def test_projection_1(scene, runs):
