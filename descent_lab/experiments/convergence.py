@@ -20,6 +20,9 @@ POWERS = {"loss": 2, "gap": 2, "distance": 1, "gradient": 1, "step": 1}
 _DEPTH = {2: 1e-14, 1: 1e-10}  # of a curve's highest value; below that, rounding may take over
 _CLEAR_OF_ROUNDING = 1e-12  # of the least loss
 _FEWEST_ROWS, _BLOCKS = 4, 8
+_LAST_SHARES = (1 / 2, 1 / 4, 1 / 8)  # of the steps
+_SURE_WITHIN = 0.03  # of a rate
+_STEEPEST_LIKELY, _FAR_BETTER = 6, 5  # a power; and how much better a steeper one has to fit
 _LAST, _SPURT, _SPURT_SHARE = 3, 2.5, 0.25  # steps; times the earlier pace; of the whole fall
 _LEVEL, _SCATTER = 1e-6, 4  # a fall is none if it is below this, or this many times its scatter
 _LEVEL_IN_NOISE, _BETTER_IN_NOISE = 0.4, 2.5  # the mean of 30 seeds is still uneven
@@ -34,6 +37,11 @@ class Rate:
     value: float = 0.0
     doubt: float = 0.0  # two standard errors of the fit
     steps: tuple[int, ...] = ()  # the first and the last that it was fitted to
+
+    @property
+    def is_sure(self) -> bool:
+        size = abs(1 - self.value) if self.kind == "linear" else abs(self.value)
+        return self.doubt <= _SURE_WITHIN * size
 
 
 def tends_to_zero(scene: Scene) -> bool:
@@ -99,12 +107,19 @@ def _rate_of(values: Array, quantity: Quantity) -> Rate:
             return Rate("superlinear", above[-1] + 1)
     if len(above) < _FEWEST_ROWS:
         return Rate("unknown")
-    # The peaks of a few blocks, so that a swinging curve is measured by its envelope.
-    later = np.arange(min(len(above) // 2, len(above) - _LAST), len(above))
+    rates = [_rate_of_the_last(above, logs, share) for share in _LAST_SHARES]
+    # A smooth curve may turn a corner, and then only its last stretch has a rate.
+    is_smooth = (np.diff(logs[len(logs) // 2 :]) < 0).all()
+    return next((rate for rate in rates if is_smooth and rate.is_sure), rates[0])
+
+
+def _rate_of_the_last(steps: NDArray[np.intp], logs: Array, share: float) -> Rate:
+    """From the peaks of a few blocks, so that a swinging curve is measured by its envelope."""
+    later = np.arange(min(int((1 - share) * len(steps)), len(steps) - _LAST), len(steps))
     blocks = np.array_split(later, min(_BLOCKS, len(later)))
     peaks = [block[logs[block].argmax()] for block in blocks]
-    fitted = _better_fit(above[peaks].astype(float), logs[peaks], level=_LEVEL, better=1)
-    return _over(fitted, above[later])
+    fitted = _better_fit(steps[peaks].astype(float), logs[peaks], level=_LEVEL, better=1)
+    return _over(fitted, steps[later])
 
 
 def _over(rate: Rate, steps: NDArray[np.intp]) -> Rate:
@@ -124,6 +139,9 @@ def _better_fit(steps: Array, logs: Array, *, level: float, better: float) -> Ra
     def scatter_along(across: Array) -> float:
         return float(np.std(logs - np.polyval(np.polyfit(across, logs, 1), across)))
 
+    # Over a short stretch, a steep power and a factor look alike, and the factor is far likelier.
+    if abs(np.polyfit(np.log(steps), logs, 1)[0]) > _STEEPEST_LIKELY:
+        better = 1 / _FAR_BETTER
     is_linear = better * scatter_along(steps) <= scatter_along(np.log(steps))
     across = steps if is_linear else np.log(steps)
     slope, scatter = float(np.polyfit(across, logs, 1)[0]), scatter_along(across)

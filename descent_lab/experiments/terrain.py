@@ -18,6 +18,7 @@ _WIDENING = 1.036  # from one cell of the margin to the next
 # A loss of so many operations, or more, is sampled at only one in so many points of each axis.
 _THINNING = ((300, 10), (60, 2), (0, 1))
 _ALONG_A_GRAPH = (np.arange(-1, 1500) + 0.37) / 1499  # shares of the view, off its round numbers
+_MISPLACED = 5e-5  # of the usual view: how far from a minimum its mark may lie
 SAME_DEPTH = 1e-9  # minima that differ by less than this share of the drop to them are equally low
 
 
@@ -105,7 +106,10 @@ def lowest_minima(landscape: Surface, view: View) -> list[CriticalPoint]:
 def is_above(landscape: Surface, point: CriticalPoint, other: CriticalPoint) -> bool:
     """By more than the search's error."""
     drop = abs(float(landscape.value(landscape.preset.start)) - other.loss)
-    return exceeds(point.loss, other.loss, SAME_DEPTH * drop)
+    # At a kink the ground is steep, so a small error in the place is one in the loss too.
+    slope = float(np.abs(landscape.gradient(point.coordinates(landscape.size))).sum())
+    misplaced = np.nan_to_num(slope) * _MISPLACED * (landscape.view[1] - landscape.view[0])
+    return exceeds(point.loss, other.loss, SAME_DEPTH * drop + misplaced)
 
 
 def exceeds(loss: float, lowest: float, margin: float) -> bool:

@@ -102,7 +102,8 @@ def curve_axes(scene: Scene, runs: Sequence[Run | None], extents: Sequence[Exten
     is_cramped = briefest < _UNREADABLE * length or min(strides) < _FEW_EVALUATIONS * max(strides)
     is_log = scene.xscale == "log" or (scene.xscale == "auto" and is_cramped)
     shift = min(strides) if is_log else 0.0
-    title = _("step") if counts_steps else _("gradient evaluations")
+    work = _("passes over the data") if scene.landscape.fit else _("gradient evaluations")
+    title = _("step") if counts_steps else work
     xaxis = style.axis(title, fixedrange=True, type_size="var(--curve-type)")
     yscale = "linear" if scene.yscale == "auto" and scene.curve == "sharpness" else scene.yscale
     layout = style.layout(

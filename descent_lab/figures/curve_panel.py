@@ -17,7 +17,7 @@ from descent_lab.scene import Scene
 from landscapes.arrays import Array
 
 _LABEL_ROOM, _REMARK_HEIGHT = 72, 16  # px
-_NAMED_AT = -10  # of a reference's points; its very end may lie just outside the plot
+_DASHES = ("6px,4px", "2px,3px", "14px,4px", "10px,3px,2px,3px", "2px,8px")
 
 
 def draw_curve(scene: Scene, drawing: Drawing, box: Box) -> None:
@@ -39,12 +39,13 @@ def draw_curve(scene: Scene, drawing: Drawing, box: Box) -> None:
     whole = box.inset(left=_LABEL_ROOM, right=18, top=ABOVE, bottom=BELOW)
     area = whole.inset(top=_REMARK_HEIGHT * len(remarks))
     panel = drawing.panel(area, axes.layout["xaxis"], yaxis)
-    references = reference_traces(scene, axes)
-    drawing.add(references, panel)
-    notes = [
-        _note(axes, each["x"][_NAMED_AT], each["y"][_NAMED_AT], each["name"]) for each in references
-    ]
+    # In the legend, and told apart by their dashes: words on the picture could collide.
+    for reference, dash in zip(reference_traces(scene, axes), _DASHES, strict=False):
+        line = reference["line"] | {"dash": dash}
+        drawing.add([reference | {"line": line}], panel)
+        drawing.key(reference["name"], {"mode": "lines", "line": line})
 
+    notes: list[Json] = []
     last = None if drawing.step is None else drawing.step + 1
     for drawn, own, found, stride in zip(drawing.paths, curves, spreads, axes.strides, strict=True):
         line, _marker = style.looks(drawn.slot, lines_only=drawing.lines_only)

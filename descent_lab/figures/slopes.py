@@ -15,6 +15,7 @@ from descent_lab.experiments.curves import Quantity, series
 from descent_lab.experiments.least_loss import least_loss
 from descent_lab.experiments.paths import traces
 from descent_lab.experiments.sharpness import MEASURED_ROWS
+from descent_lab.experiments.spread import SEED_COUNT, has_a_spread
 from descent_lab.figures import style
 from descent_lab.figures.arrays import Json
 from descent_lab.figures.curve import Axes
@@ -24,33 +25,31 @@ from landscapes.arrays import Array
 from landscapes.notation import letter
 
 _POINTS = 80  # spaced evenly, and as many again for a logarithmic axis
-_WORTH_SAYING = 0.03  # a margin, as a share of the rate
+_DEEPEST = 1e-100  # so that its square is still a number
 _ROUND_BOWL = 1e-6  # a factor below this is 0, and has no slope to draw
 
 
-def factor_words(factor: float, doubt: float = 0.0) -> str:
+def factor_words(factor: float) -> str:
     """With enough digits to tell it from 1."""
     digits = min(max(2 - math.floor(math.log10(abs(1 - factor) or 1)), 3), 9)
-    number = _doubted(factor, doubt, abs(1 - factor)) or f"{factor:.{digits}g}"
-    return _("× {factor} a step", factor=number)
+    return _("× {factor} a step", factor=f"{factor:.{digits}g}")
 
 
-def _doubted(value: float, doubt: float, size: float) -> str:
-    """With its margin, and no digits beyond that; but only where the margin matters."""
-    if doubt <= _WORTH_SAYING * size:
-        return ""
-    decimals = max(-math.floor(math.log10(doubt)), 1)
-    return f"{value:.{decimals}f} ± {doubt:.{decimals}f}"
+def _with_margin(rate: Rate) -> str:
+    """Without digits beyond it."""
+    decimals = max(-math.floor(math.log10(rate.doubt)), 1)
+    return f"{abs(rate.value):.{decimals}f} ± {rate.doubt:.{decimals}f}"
 
 
 def rate_words(rate: Rate) -> str:
     match rate.kind:
+        case "linear" if rate.is_sure:
+            return factor_words(rate.value)
         case "linear":
-            return factor_words(rate.value, rate.doubt)
+            return _("× {factor} a step", factor=_with_margin(rate))
         case "power":
-            power = abs(rate.value)
-            number = _doubted(power, rate.doubt, power) or f"{power:.2f}"
-            return f"∝ {'1/' if rate.value > 0 else ''}tᵖ, p = {number}"
+            power = f"{abs(rate.value):.2f}" if rate.is_sure else _with_margin(rate)
+            return f"∝ {'1/' if rate.value > 0 else ''}tᵖ, p = {power}"
         case "slowing":
             return _("slows down")
         case "superlinear":
@@ -82,10 +81,10 @@ def reference_traces(scene: Scene, axes: Axes) -> list[Json]:
         spaced = [np.linspace(0, 1, _POINTS), np.geomspace(1e-4, 1, _POINTS)]
         return np.unique(np.concatenate(spaced)) * min(max(last, 0), axes.length)
 
-    slopes = {}
-    for name, power in (("1/t", 1), ("1/t²", 2)):
-        t = steps_until(depth ** (-1 / power) - 1)
-        slopes[name] = f"power{power}", t, (t + 1) ** -power
+    slopes: dict[str, tuple[str, Array, Array]] = {}
+    for name, power in _powers(scene).items():
+        t = steps_until(max(depth, _DEEPEST) ** (-1 / power) - 1)
+        slopes[name] = f"power{len(slopes)}", t, (t + 1) ** -power
     for number, (name, factor) in enumerate(_best_factors(scene).items()):
         t = steps_until(math.log(depth) / math.log(factor))
         slopes[f"{name}: {factor_words(factor)}"] = f"theory{number}", t, factor**t
@@ -95,6 +94,13 @@ def reference_traces(scene: Scene, axes: Axes) -> list[Json]:
         | {"uid": uid, "x": (axes.shift + t).tolist(), "y": (values[0] * shares).tolist()}
         for name, (uid, t, shares) in slopes.items()
     ]
+
+
+def _powers(scene: Scene) -> dict[str, float]:
+    """Noise and kinks slow a method down to 1/√t."""
+    is_noisy = any(scene.setup.of(run).is_noisy for run in scene.runs)
+    has_kinks = scene.landscape.symbolic and not scene.landscape.is_analytic
+    return ({"1/√t": 0.5} if is_noisy or has_kinks else {}) | {"1/t": 1, "1/t²": 2}
 
 
 def _best_factors(scene: Scene) -> dict[str, float]:
@@ -128,6 +134,8 @@ def curve_notes(scene: Scene) -> list[str]:
             notes.append(
                 _("It is measured at {count} steps spread over the run.", count=MEASURED_ROWS)
             )
+    if scene.spread and any(has_a_spread(scene.setup, run) for run in scene.runs):
+        notes.append(_("A band holds the middle 80% of {count} seeds.", count=SEED_COUNT))
     if scene.across == "evaluations":
         notes.append(
             _("A line search counts as 1 more, a Hessian as 2, and a mini-batch as its share.")

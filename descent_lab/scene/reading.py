@@ -10,6 +10,7 @@ from descent_lab.errors import InputError, quote
 from descent_lab.language import _
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?")
+_FRACTION = re.compile(r"([+-]?[0-9][0-9.,]*) *[/⁄] *([0-9][0-9.,]*)")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([., _][0-9]{3})+")
 
 
@@ -24,6 +25,9 @@ def show(value: float) -> str:
 
 
 def number(text: str, name: str, limits: tuple[float, float] = (-1e15, 1e15)) -> float:
+    if fraction := _FRACTION.fullmatch(_tidy(text)):
+        above, below = (number(part, name) for part in fraction.groups())
+        return _within(above / below if below else math.inf, name, limits, text)
     plain = re.sub(r"(?:\s*[x×*]\s*|^)10\^", "e", _tidy(text))
     plain = "1" + plain if re.fullmatch(r"e[+-]?\d+", plain) and "^" in _tidy(text) else plain
     if re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", plain):

@@ -8,6 +8,7 @@ from descent_lab.scene.fields.of_landscape import read_formula
 from descent_lab.scene.model import Run, Scene
 from descent_lab.scene.starts import showing_the_start
 from landscapes import Surface
+from landscapes.graph_framing import graph_view
 
 _SIMILAR = 4  # times; by more than this, the views or the usual rates of two formulas differ
 
@@ -23,11 +24,12 @@ def retyped(before: Scene, text: str) -> Scene:
         return suited.with_alpha(own.alpha) if is_set_by_hand else suited
 
     runs = tuple(map(with_its_rate, before.own_runs, after.own_runs, strict=True))
+    view = graph_view(new, *before.view[:2]) if new.size == 1 else before.view
     kept = replace(
         after.with_runs(runs).with_alpha(max(run.alpha for run in before.runs)),  # if it is shared
         start=after.start if before.start == old.preset.start else before.start,
         steps=after.steps if before.steps == old.preset.steps else before.steps,
-        view=after.view if before.view == old.view or new.size == 1 else before.view,
+        view=after.view if before.view == old.view else view,
     )
     return showing_the_start(kept)
 

@@ -33,7 +33,7 @@ def test_a_refused_formula_stays_in_its_box_over_the_last_good_surface(visit):
 
 
 def test_effects_and_the_views_bounds_are_set_in_the_page(visit):
-    lab = visit("surface=bowl&start=3,4&opt=gd:alpha=1")
+    lab = visit("surface=bowl&start=3,4&view=-2,2,-2,2&opt=gd:alpha=1")
     lab[".settings > summary"].click()
     lab.type("clip", "1")
     lab.choose("anneal", "cosine")

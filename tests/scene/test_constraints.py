@@ -7,7 +7,7 @@ from pytest import approx
 
 from descent_lab.experiments.least_loss import least_loss
 from descent_lab.experiments.paths import anatomy, traces
-from descent_lab.experiments.terrain import lowest_minima, minima
+from descent_lab.experiments.terrain import is_above, lowest_minima, minima
 from descent_lab.figures.cautions import misfit_words
 from descent_lab.figures.outcomes import outcome_words
 from descent_lab.scene import InputError, edit, read_link, write_link
@@ -211,3 +211,12 @@ def test_ista_says_that_it_cannot_see_a_penalty_in_the_formula():
     typed, given = (read_link(f"formula=(x-2)^2+y^2{rest}") for rest in ("+|x|+|y|", "&l1=1"))
     assert "set λ" in misfit_words(typed.landscape, OPTIMIZERS["ista"])
     assert not misfit_words(given.landscape, OPTIMIZERS["ista"])
+
+
+@pytest.mark.parametrize("view", ["-1.3,2.9,-1.9,2.3", "-7,9,-8,8", "0,1,-0.4,0.6"])
+def test_the_only_minimum_of_a_typed_lasso_is_the_lowest_in_any_view(view):
+    scene = read_link(f"formula=(x-1)^2+(y-0.2)^2+abs(x)+abs(y)&view={view}")
+    (here,), (home,) = (
+        lowest_minima(scene.landscape, v) for v in (scene.view, scene.landscape.view)
+    )
+    assert not is_above(scene.landscape, here, home)

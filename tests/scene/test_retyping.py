@@ -27,3 +27,7 @@ def test_a_region_that_cannot_be_seen_on_the_new_surface_is_dropped_unless_a_run
     link = "formula=(x-2)^2&within=box:-1,1"
     assert edit(read_link(link), "surface", "rosenbrock").landscape.region is None
     assert edit(read_link(f"{link}&opt=frank-wolfe"), "surface", "rosenbrock").landscape.region
+
+
+def test_a_graph_keeps_the_width_that_it_was_given():
+    assert edit(read_link("formula=x^2&view=-60,70"), "formula", "x^2+1").view[:2] == (-60, 70)

@@ -122,3 +122,9 @@ def test_undo_brings_back_all_that_a_slip_changed(slip, words):
     assert offer["words"].startswith(words)
     undone = answer(request(slipped.link, [("mode", "side"), ("undo", offer["link"])]))
     assert read_link(undone.link) == read_link(f"{link}&mode=side")
+
+
+def test_a_knob_takes_a_fraction():
+    assert read_link("opt=momentum:beta=9/11").runs[0]["beta"] == 9 / 11
+    with pytest.raises(InputError, match="must be from"):
+        read_link("opt=momentum:beta=9/0")

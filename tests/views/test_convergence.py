@@ -62,6 +62,11 @@ def test_a_run_that_goes_below_every_known_minimum_sets_the_least_loss():
         ("surface=ravine&opt=gd:alpha=0.05&curve=gap", "linear", 0.95**2),
         ("surface=ravine&opt=gd:alpha=0.05&curve=distance", "linear", 0.95),
         ("surface=ravine&opt=momentum:alpha=0.02,beta=0.9&curve=gap", "linear", 0.9),
+        (
+            "formula=(x^2+90y^2)/2&start=10,1&steps=300&opt=momentum:alpha=0.0035,beta=0.9",
+            "linear",
+            0.9,
+        ),
         ("surface=bowl&opt=gd:alpha=1.1&steps=50", "linear", 1.44),
         ("formula=x^4&start=1&steps=3000&opt=gd:alpha=0.1", "power", 2),
         ("formula=x^6&start=1&steps=3000&opt=gd:alpha=0.1&curve=distance", "power", 0.25),
@@ -78,6 +83,14 @@ def test_the_measured_rate(link, kind, value):
     assert value is None or rate.value == approx(value, rel=0.01)
     if kind == "linear":
         assert rate_in_theory(scene, scene.runs[0]) == approx(value)
+
+
+def test_a_rate_is_not_averaged_across_a_corner():
+    """Once ISTA has found y = 0, each step leaves 1 − α of the way in x."""
+    link = "formula=0.5(x+0.9y-2)^2+0.5(0.3y-0.1)^2&start=-1,2&l1=0.5&steps=300&curve=gap"
+    scene = read_link(f"{link}&opt=ista:alpha=0.3")
+    rate = measured_rate(scene.setup, scene.runs[0], Quantity.of(scene))
+    assert (rate.kind, rate.value) == ("linear", approx(0.7**2, rel=0.02))
 
 
 @pytest.mark.parametrize("steps", [400, 1000, 2000, 5000])
