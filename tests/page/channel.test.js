@@ -114,6 +114,7 @@ test("runs that were sent ahead show at once, until another control makes them w
 test("far from the server, every slider gets its first stops, and keeps them while another run moves", (context) => {
   let now = 0;
   context.mock.method(performance, "now", () => now);
+  context.mock.method(performance, "getEntriesByType", () => [{ requestStart: 0, responseEnd: 150 }]);
   const { sent, channel, reply } = connected();
   const ahead = new Ahead(channel, new AbortController().signal);
   const names = ["knob.0.alpha", "knob.1.alpha", "knob.1.beta"];

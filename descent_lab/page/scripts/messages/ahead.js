@@ -12,6 +12,12 @@ const FAR = 80; // ms for a round trip, past which a slider's first move would b
 
 /** @typedef {{slider: HTMLInputElement, runs: Map<string, Record<number, RunData>>}} Stops by their text */
 
+/** By the time that the page itself took. The first replies would count the work of starting, too. */
+function isFar() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return visit?.responseEnd - visit.requestStart > FAR;
+}
+
 /** Whether a move of one slider leaves the other's run as it is. @param {HTMLInputElement[]} sliders */
 function areApart(...sliders) {
   const [first, second] = sliders.map(({ dataset }) => dataset.ahead);
@@ -122,7 +128,7 @@ export class Ahead {
   /** With the slider at hand, or else with the next that is expected. @param {boolean} isQuick */
   #goOn(isQuick) {
     if (isQuick && this.#slider?.isConnected) this.prepare(this.#slider);
-    const next = !this.#asked && this.#roundTrip > FAR && this.#expected.shift();
+    const next = !this.#asked && isFar() && this.#expected.shift();
     if (next) this.#ask(next, EXPECTED);
   }
 }
