@@ -15,7 +15,7 @@ const FAR = 80; // ms for a round trip, past which a slider's first move would b
 /** By the time that the page itself took. The first replies would count the work of starting, too. */
 function isFar() {
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  return visit?.responseEnd - visit.requestStart > FAR;
+  return visit !== undefined && visit.responseEnd - visit.requestStart > FAR;
 }
 
 /** Whether a move of one slider leaves the other's run as it is. @param {HTMLInputElement[]} sliders */
