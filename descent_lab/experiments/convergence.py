@@ -107,10 +107,13 @@ def _rate_of(values: Array, quantity: Quantity) -> Rate:
             return Rate("superlinear", above[-1] + 1)
     if len(above) < _FEWEST_ROWS:
         return Rate("unknown")
-    rates = [_rate_of_the_last(above, logs, share) for share in _LAST_SHARES]
-    # A smooth curve may turn a corner, and then only its last stretch has a rate.
+    widest = _rate_of_the_last(above, logs, _LAST_SHARES[0])
     is_smooth = (np.diff(logs[len(logs) // 2 :]) < 0).all()
-    return next((rate for rate in rates if is_smooth and rate.is_sure), rates[0])
+    if widest.is_sure or not is_smooth:
+        return widest
+    # A smooth curve may turn a corner, and then only its last stretch has a rate.
+    shorter = (_rate_of_the_last(above, logs, share) for share in _LAST_SHARES[1:])
+    return next((rate for rate in shorter if rate.is_sure), widest)
 
 
 def _rate_of_the_last(steps: NDArray[np.intp], logs: Array, share: float) -> Rate:

@@ -65,7 +65,8 @@ def measured_rates(scene: Scene) -> list[Rate]:
     """For each run."""
     if not tends_to_zero(scene):
         return [Rate("unknown")] * len(scene.runs)
-    return [measured_rate(scene.setup, run, Quantity.of(scene)) for run in scene.runs]
+    quantity = Quantity.of(scene)
+    return [measured_rate(scene.setup, run, quantity) for run in scene.runs]
 
 
 def reference_traces(scene: Scene, axes: Axes) -> list[Json]:

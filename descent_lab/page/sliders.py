@@ -41,9 +41,8 @@ class Slider:
 def knob_sliders(scene: Scene, index: int) -> list[Slider]:
     run, slot = scene.runs[index], scene.slots[index]
     # A mini-batch can be far more curved than the whole loss, so its run has no such limit.
-    has_a_limit = run.optimizer.heavy_ball and not (
-        (fit := scene.setup.of(run).landscape.fit) and 0 < fit.batch < len(fit.x)
-    )
+    fit = scene.setup.of(run).landscape.fit
+    has_a_limit = run.optimizer.heavy_ball and not (fit and fit.uses_batches)
     known = curvature(scene.landscape) if has_a_limit else None
     limits = {"alpha": known.limit(dict(run.knobs).get("beta", 0))} if known else {}
     return [
